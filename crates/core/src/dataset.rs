@@ -1,0 +1,88 @@
+use crate::{
+    Cell, Chart, Coverage, Document, Figure, Layer, Missing, Panel, Ragged, Report, Result, Sample, Table, Warning, row,
+};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+const PLOTTED_SERIES: usize = 8;
+
+/// A panel as every analysis sees it, and how it came from its source.
+#[derive(Debug, Clone)]
+pub struct Dataset {
+    /// The aligned panel.
+    pub panel: Panel,
+    /// Where each series had values before it was aligned.
+    pub coverage: Vec<Coverage>,
+}
+
+impl Dataset {
+    /// Aligns `ragged`.
+    pub fn new(ragged: Ragged, missing: Missing) -> Result<Self> {
+        Ok(Self { coverage: ragged.coverage(), panel: ragged.complete(missing)? })
+    }
+}
+
+impl Serialize for Dataset {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        /// Streams the rows, which can be many.
+        struct Rows<'a>(&'a Panel);
+        impl Serialize for Rows<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                serializer.collect_seq(
+                    (0..self.0.rows()).map(|row| self.0.columns().map(|column| column[row]).collect::<Vec<_>>()),
+                )
+            }
+        }
+        let mut map = serializer.serialize_map(Some(5))?;
+        map.serialize_entry::<_, Sample>("sample", &self.panel.sample())?;
+        map.serialize_entry("coverage", &self.coverage)?;
+        map.serialize_entry("warnings", self.panel.notes())?;
+        map.serialize_entry("dates", self.panel.stamps())?;
+        map.serialize_entry("values", &Rows(&self.panel))?;
+        map.end()
+    }
+}
+
+impl Report for Dataset {
+    fn document(&self) -> Document {
+        let (panel, mut document) = (&self.panel, Document::default());
+        document.say(format!("The panel has {}.", panel.sample()));
+        let row = |(source, values): (&Coverage, &[f64])| {
+            let Coverage { column, start, end, values: count, blanks } = source;
+            let shown = |value: f64| {
+                if panel.is_logged() || value.to_string().len() > 12 { Cell::Number(value) } else { Cell::Exact(value) }
+            };
+            row![column, *start, *end, *count, *blanks, shown(values[0]), shown(values[values.len() - 1])]
+        };
+        let header = ["series", "starts", "ends", "values", "blanks", "first used", "last used"];
+        let rows = self.coverage.iter().zip(panel.columns()).map(row);
+        document.show(
+            Table::new("coverage", "Each series before it was aligned with the others", header, rows).on_screen(40),
+        );
+        document
+    }
+
+    fn warnings(&self) -> &[Warning] {
+        self.panel.notes()
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        vec![Figure::stacked("series", [self.panel.chart()])]
+    }
+}
+
+impl Panel {
+    /// The first series over time.
+    pub fn chart(&self) -> Chart {
+        let title = if self.series() > PLOTTED_SERIES {
+            format!("The first {PLOTTED_SERIES} of {} series", self.series())
+        } else {
+            "The series".into()
+        };
+        let chart = Chart::over_time(title, self.stamps(), if self.is_logged() { "log level" } else { "level" });
+        let lines = self.names().iter().zip(self.columns()).take(PLOTTED_SERIES);
+        lines
+            .fold(chart, |chart, (name, levels)| chart.with(name, Layer::series(self.stamps(), levels.iter().copied())))
+    }
+}
+
+crate::display_as_document!(Dataset);

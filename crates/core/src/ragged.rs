@@ -1,0 +1,227 @@
+use crate::{Code, Error, Frequency, Panel, Result, Sample, Stamp, Warning, counted, matches_any};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// Squares and sums of squares of larger values would overflow.
+const LARGEST_VALUE: f64 = 1e100;
+/// Below this many values a second thread costs more than it saves.
+const PARALLEL_CELLS: usize = 100_000;
+
+/// Named series on sorted, distinct dates, with NaN where a series has no value.
+#[derive(Debug, Clone)]
+pub struct Ragged {
+    pub(crate) names: Vec<String>,
+    pub(crate) stamps: Vec<Stamp>,
+    pub(crate) columns: Vec<Vec<f64>>,
+    pub(crate) is_logged: bool,
+    pub(crate) notes: Vec<Warning>,
+}
+
+/// The dates on which one series has values.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Coverage {
+    /// The series.
+    pub column: String,
+    /// Its first date.
+    pub start: Option<Stamp>,
+    /// Its last date.
+    pub end: Option<Stamp>,
+    /// The number of values.
+    pub values: usize,
+    /// The number of blanks between the first and the last.
+    pub blanks: usize,
+}
+
+impl Ragged {
+    /// Sorts the rows by date. A date that repeats with the same values counts once; with different
+    /// values it is an error, as are infinite values and repeated names.
+    pub fn new(names: Vec<String>, stamps: Vec<Stamp>, columns: Vec<Vec<f64>>) -> Result<Self> {
+        if names.is_empty() || stamps.is_empty() {
+            return Err(Error::input("there is no data", "give at least one series with one value"));
+        }
+        if names.len() != columns.len() || columns.iter().any(|column| column.len() != stamps.len()) {
+            let message = format!("{} names and {} dates do not fit the values", names.len(), stamps.len());
+            return Err(Error::input(message, "give each series one name, and one value for each date"));
+        }
+        let mut seen = HashSet::new();
+        if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
+            return Err(Error::input(format!("two series are called `{name}`"), "rename or remove one of them"));
+        }
+        for (name, column) in names.iter().zip(&columns) {
+            if let Some(row) = column.iter().position(|value| value.abs() > LARGEST_VALUE) {
+                let message = format!("`{name}` is {:e} on {}, which is not a usable number", column[row], stamps[row]);
+                return Err(Error::input(message, "correct the value, or leave it blank"));
+            }
+        }
+        let mut ragged = Self { names, stamps, columns, is_logged: false, notes: vec![] };
+        if !ragged.stamps.is_sorted_by(|a, b| a < b) {
+            ragged.sort()?;
+        }
+        Ok(ragged)
+    }
+
+    fn sort(&mut self) -> Result<()> {
+        let mut order: Vec<usize> = (0..self.stamps.len()).collect();
+        order.sort_by_key(|&row| self.stamps[row]);
+        let dates: Vec<&[usize]> = order.chunk_by(|&a, &b| self.stamps[a] == self.stamps[b]).collect();
+        for (name, column) in self.names.iter().zip(&mut self.columns) {
+            let agreed = |rows: &&[usize]| {
+                let mut values = rows.iter().map(|&row| column[row]).filter(|value| !value.is_nan());
+                let first = values.next().unwrap_or(f64::NAN);
+                values.find(|&other| other != first).map_or(Ok(first), |other| {
+                    let message = format!("`{name}` has two values on {}: {first} and {other}", self.stamps[rows[0]]);
+                    Err(Error::input(message, "remove the wrong row"))
+                })
+            };
+            *column = dates.iter().map(agreed).collect::<Result<_>>()?;
+        }
+        if let Some(rows) = dates.iter().find(|rows| rows.len() > 1) {
+            let repeats = counted(order.len() - dates.len(), "repeated date");
+            let message = format!("{repeats} with the same values counted once, first on {}", self.stamps[rows[0]]);
+            self.notes.push(Warning::new(Code::DroppedDates, message));
+        }
+        self.stamps = dates.iter().map(|rows| self.stamps[rows[0]]).collect();
+        Ok(())
+    }
+
+    /// The names of the series.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The label of each row.
+    pub fn stamps(&self) -> &[Stamp] {
+        &self.stamps
+    }
+
+    /// The values of one series, with NaN for blanks.
+    pub fn column(&self, series: usize) -> &[f64] {
+        &self.columns[series]
+    }
+
+    /// What was dropped, filled or skipped on the way here.
+    pub fn notes(&self) -> &[Warning] {
+        &self.notes
+    }
+
+    /// A description for results.
+    pub fn sample(&self) -> Sample {
+        Sample::new(&self.names, &self.stamps, self.is_logged)
+    }
+
+    /// Puts `notes` before those already held.
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = Warning>) -> Self {
+        self.notes.splice(..0, notes);
+        self
+    }
+
+    /// Replaces each name by `rename(name)`.
+    pub fn renamed(mut self, rename: impl Fn(&str) -> String) -> Self {
+        self.names.iter_mut().for_each(|name| *name = rename(name));
+        self
+    }
+
+    /// The rows from the first to the last value of one series; empty if it has none.
+    pub fn span(&self, series: usize) -> std::ops::Range<usize> {
+        let (column, present) = (&self.columns[series], |value: &f64| !value.is_nan());
+        column.iter().position(present).unwrap_or(0)..column.iter().rposition(present).map_or(0, |last| last + 1)
+    }
+
+    /// Where each series has values.
+    pub fn coverage(&self) -> Vec<Coverage> {
+        let of = |(series, name): (usize, &String)| {
+            let stamps = &self.stamps[self.span(series)];
+            let values = self.columns[series].iter().filter(|value| !value.is_nan()).count();
+            let (start, end) = (stamps.first().copied(), stamps.last().copied());
+            Coverage { column: name.clone(), start, end, values, blanks: stamps.len() - values }
+        };
+        self.names.iter().enumerate().map(of).collect()
+    }
+
+    /// The series whose names match, in the order of the patterns. `*` stands for any text.
+    pub fn select<Pattern: AsRef<str>>(mut self, patterns: &[Pattern]) -> Result<Self> {
+        let positions = crate::select(&self.names, patterns)?;
+        self.names = positions.iter().map(|&j| std::mem::take(&mut self.names[j])).collect();
+        self.columns = positions.iter().map(|&j| std::mem::take(&mut self.columns[j])).collect();
+        Ok(self)
+    }
+
+    /// The natural logarithm of every series. One that matches `optional` and is not always positive,
+    /// such as a dummy, is left as it is.
+    pub fn log<Pattern: AsRef<str>>(mut self, optional: &[Pattern]) -> Result<Self> {
+        let mut positive = vec![];
+        for (name, column) in self.names.iter().zip(&mut self.columns) {
+            match column.iter().position(|&value| value <= 0.0) {
+                None => positive.push(column),
+                Some(_) if matches_any(optional, name) => {
+                    self.notes.push(Warning::new(
+                        Code::SkippedColumn,
+                        format!("`{name}` is not always positive, so it is not logged"),
+                    ));
+                }
+                Some(row) => {
+                    let message =
+                        format!("`{name}` is {} on {}, which has no logarithm", column[row], self.stamps[row]);
+                    return Err(Error::input(
+                        message,
+                        "leave out --log, or that series (--columns) or date (--from, --to)",
+                    ));
+                }
+            }
+        }
+        let take_logs = |column: &mut Vec<f64>| column.iter_mut().for_each(|value| *value = value.ln());
+        if self.names.len() * self.stamps.len() < PARALLEL_CELLS {
+            positive.into_iter().for_each(take_logs);
+        } else {
+            positive.into_par_iter().for_each(take_logs);
+        }
+        self.is_logged = true;
+        Ok(self)
+    }
+
+    /// The last value of each series in each period.
+    pub fn resample(mut self, frequency: Frequency) -> Result<Self> {
+        if !self.stamps[0].is_dated() {
+            return Err(Error::usage("data without dates cannot be resampled", "leave out --resample"));
+        }
+        if let Some(own) = Frequency::of(&self.stamps).filter(|&own| own > frequency) {
+            let message = format!("`{}` is {own}, and cannot be made {frequency}", self.names[0]);
+            return Err(Error::input(message, format!("use --resample {own}")));
+        }
+        self.stamps.iter_mut().for_each(|stamp| *stamp = frequency.period_of(*stamp));
+        let lengths: Vec<usize> = self.stamps.chunk_by(|a, b| a == b).map(<[Stamp]>::len).collect();
+        for column in &mut self.columns {
+            let mut values = column.iter();
+            let last =
+                |&length: &usize| values.by_ref().take(length).fold(f64::NAN, |a, &b| if b.is_nan() { a } else { b });
+            *column = lengths.iter().map(last).collect();
+        }
+        self.stamps.dedup();
+        Ok(self)
+    }
+
+    /// Keeps the rows for which `keep` is true.
+    pub(crate) fn retain(&mut self, keep: &[bool]) {
+        fn retain<T>(values: &mut Vec<T>, keep: &[bool]) {
+            let mut keep = keep.iter();
+            values.retain(|_| keep.next() == Some(&true));
+        }
+        if keep.contains(&false) {
+            retain(&mut self.stamps, keep);
+            self.columns.iter_mut().for_each(|column| retain(column, keep));
+        }
+    }
+
+    pub(crate) fn into_panel(self) -> Panel {
+        let Self { names, stamps, columns, is_logged, notes } = self;
+        Panel {
+            names,
+            stamps: Arc::new(stamps),
+            columns: columns.into_iter().map(Arc::new).collect(),
+            is_logged,
+            notes,
+        }
+    }
+}

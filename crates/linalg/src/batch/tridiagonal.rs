@@ -1,0 +1,138 @@
+use super::{Batch, LANES, Lanes, vectorised};
+
+/// Symmetric tridiagonal matrices, and single eigenvalues of them by bisection on Sturm's sequence.
+#[derive(Debug, Clone)]
+pub struct Tridiagonal {
+    /// The diagonal.
+    pub diagonal: Vec<Lanes>,
+    /// Entry i is the square of the element left of diagonal i; entry 0 is zero.
+    pub beside_squared: Vec<Lanes>,
+    scale: Lanes,
+    reflector: Vec<Lanes>,
+    image: Vec<Lanes>,
+}
+
+impl Tridiagonal {
+    /// Matrices of zeros.
+    pub fn new(order: usize) -> Self {
+        let zeros = || vec![Lanes::ZERO; order];
+        Self { diagonal: zeros(), beside_squared: zeros(), scale: Lanes::splat(1.0), reflector: vec![], image: vec![] }
+    }
+
+    /// Reduces the symmetric `matrix`, given by its lower triangle and overwritten, by Householder reflections.
+    pub(super) fn reduce(&mut self, matrix: &mut Batch) {
+        let order = self.diagonal.len();
+        self.reflector.resize(order, Lanes::ZERO);
+        self.image.resize(order, Lanes::ZERO);
+        vectorised(
+            #[inline(always)]
+            || {
+                for last in (0..order).rev() {
+                    let (v, w) = (&mut self.reflector[..last], &mut self.image[..last]);
+                    v.copy_from_slice(&matrix.row(last)[..last]);
+                    self.diagonal[last] = matrix[(last, last)];
+                    self.beside_squared[last] = Lanes::dot(v, v);
+                    if last >= 2 {
+                        reflect(matrix, v, w, self.beside_squared[last]);
+                    }
+                }
+            },
+        );
+        self.normalise();
+    }
+
+    /// Scales the spectrum into [−1, 1]. Call it once after the entries are written.
+    pub fn normalise(&mut self) {
+        vectorised(
+            #[inline(always)]
+            || {
+                let larger = |a: f64, b: f64| if a > b { a } else { b };
+                let (mut centre, mut beside) = (Lanes::splat(1e-150), Lanes::ZERO);
+                for (d, b) in self.diagonal.iter().zip(&self.beside_squared) {
+                    (centre, beside) = (centre.zip(d.map(f64::abs), larger), beside.zip(*b, larger));
+                }
+                self.scale = centre + beside.map(f64::sqrt) * 2.0;
+                let inverse = self.scale.map(f64::recip);
+                for (d, b) in self.diagonal.iter_mut().zip(&mut self.beside_squared) {
+                    // The floor keeps the sequence alive past an exact zero, and moves no eigenvalue.
+                    (*d, *b) = (*d * inverse, (*b * inverse * inverse).zip(Lanes::splat(1e-34), larger));
+                }
+            },
+        );
+    }
+
+    /// In each lane the eigenvalue with `index[lane]` larger ones, to `bits` bits of the matrix norm.
+    pub fn eigenvalues(&self, index: [usize; LANES], bits: usize) -> Lanes {
+        self.bisect(index, Lanes::ZERO, Lanes::splat(1.0), bits)
+    }
+
+    /// The `count` largest eigenvalues, to full precision, of a matrix that is the same in every lane.
+    pub fn largest_of_copies(&self, count: usize) -> Vec<f64> {
+        let group = |first: usize| self.eigenvalues(std::array::from_fn(|lane| first + lane), 56).0;
+        (0..count).step_by(LANES).flat_map(group).take(count).collect()
+    }
+
+    /// The eigenvalue with `index` larger ones, known to lie between `low` and `high`, to `bits` bits of that gap.
+    pub fn eigenvalue_between(&self, index: usize, low: f64, high: f64, bits: usize) -> Lanes {
+        let scaled = |value: f64| Lanes::splat(value) / self.scale;
+        self.bisect([index; LANES], scaled((low + high) / 2.0), scaled((high - low) / 2.0), bits)
+    }
+
+    fn bisect(&self, index: [usize; LANES], mut centre: Lanes, mut radius: Lanes, bits: usize) -> Lanes {
+        vectorised(
+            #[inline(always)]
+            || {
+                for _ in 0..bits {
+                    let above = self.count_above(centre);
+                    radius = radius * 0.5;
+                    centre += Lanes::from_fn(|i| if above[i] > index[i] as u64 { radius.0[i] } else { -radius.0[i] });
+                }
+                centre * self.scale
+            },
+        )
+    }
+
+    /// Sign changes among the leading minors of xI − T. The recurrence needs no division but a rare rescaling.
+    #[inline(always)]
+    fn count_above(&self, x: Lanes) -> [u64; LANES] {
+        let (mut before, mut minor, mut count) = (Lanes::ZERO, Lanes::splat(1.0), [0; LANES]);
+        for (diagonal, beside) in self.diagonal.chunks(16).zip(self.beside_squared.chunks(16)) {
+            for (d, b) in diagonal.iter().zip(beside) {
+                (before, minor) = (minor, (x - *d).mul_add(minor, -(*b * before)));
+                let changes = minor.sign_changes(before);
+                for lane in 0..LANES {
+                    count[lane] += changes[lane];
+                }
+            }
+            let inverse = minor.zip(before, |a, b| 1.0 / (a.abs() + b.abs()));
+            (before, minor) = (before * inverse, minor * inverse);
+        }
+        count
+    }
+}
+
+/// Applies to both sides of `matrix` the reflection that maps `v` onto its last axis.
+#[inline(always)]
+fn reflect(matrix: &mut Batch, v: &mut [Lanes], w: &mut [Lanes], length_squared: Lanes) {
+    let last = v.len() - 1;
+    let length = length_squared.map(f64::sqrt).zip(v[last], f64::copysign);
+    let weight = v[last].mul_add(length, length_squared).map(|half| 1.0 / (half + 1e-300));
+    v[last] += length;
+    for i in 0..=last {
+        let row = &matrix.row(i)[..=i];
+        w[i] = Lanes::dot(row, v);
+        for (w, entry) in w[..i].iter_mut().zip(row) {
+            *w = entry.mul_add(v[i], *w);
+        }
+    }
+    let along = Lanes::dot(v, w) * weight * 0.5;
+    for (w, v) in w.iter_mut().zip(&*v) {
+        *w = (*w - along * *v) * weight;
+    }
+    for i in 0..=last {
+        let (v_i, w_i) = (-v[i], -w[i]);
+        for ((entry, v), w) in matrix.row_mut(i)[..=i].iter_mut().zip(&*v).zip(&*w) {
+            *entry = v_i.mul_add(*w, w_i.mul_add(*v, *entry));
+        }
+    }
+}

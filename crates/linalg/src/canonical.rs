@@ -1,0 +1,120 @@
+//! Canonical correlations from the triangular factor of [regressors, left, right].
+
+use crate::blocked::solve_lower_in_place;
+use crate::{Factor, Mat, MatMut, Matrix, Svd, add_gram, symmetric_eigenvalues};
+use faer::Par;
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::ldlt::factor as ldlt;
+use faer::reborrow::{Reborrow, ReborrowMut};
+
+/// Squaring the ratio costs the small values as many digits as the largest square has.
+const LARGEST_SAFE_SQUARE: f64 = 1e3;
+
+/// The widths of the three blocks of columns, in their order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Blocks {
+    /// Columns that are regressed out of the other two blocks.
+    pub regressors: usize,
+    /// The narrower block.
+    pub left: usize,
+    /// The wider block.
+    pub right: usize,
+}
+
+impl Blocks {
+    /// The number of columns in all.
+    pub fn total(self) -> usize {
+        self.regressors + self.left + self.right
+    }
+
+    /// The first column of the right block.
+    pub fn right_start(self) -> usize {
+        self.regressors + self.left
+    }
+}
+
+/// The canonical correlations between two blocks, given a third.
+///
+/// With A = L\[right, left\] and B = L\[right, right\], the singular values s of B⁻¹A give the squared
+/// correlations λ = s²/(1 + s²) and −ln(1 − λ) = ln(1 + s²), which stays exact when λ is near 1.
+///
+/// ```
+/// use coint_linalg::{Blocks, Canonical, Factor, from_rows};
+/// let x = from_rows(&[[1.0, 1.0], [0.0, 1.0]]); // two columns at 45 degrees
+/// let blocks = Blocks { regressors: 0, left: 1, right: 1 };
+/// let canonical = Canonical::new(&Factor::of(x.as_ref()).unwrap(), blocks);
+/// assert!((canonical.eigenvalues()[0] - 0.5).abs() < 1e-14);
+/// ```
+#[derive(Debug, Clone)]
+pub struct Canonical {
+    right: Mat<f64>,
+    ratio: Mat<f64>,
+    squares: Vec<f64>,
+}
+
+impl Canonical {
+    /// Solves the problem held in `factor`.
+    pub fn new(factor: &Factor, blocks: Blocks) -> Self {
+        let (lower, start) = (factor.lower(), blocks.right_start());
+        let right = lower.submatrix(start, start, blocks.right, blocks.right).to_owned();
+        let ratio = right.solve_lower(lower.submatrix(start, blocks.regressors, blocks.right, blocks.left));
+        let mut squares = symmetric_eigenvalues(ratio.gram(), blocks.left);
+        if squares[0] > LARGEST_SAFE_SQUARE {
+            squares = Svd::new(ratio.as_ref()).values.iter().map(|s| s * s).collect();
+        }
+        squares.iter_mut().for_each(|square| *square = square.max(0.0));
+        Self { right, ratio, squares }
+    }
+
+    /// The squared canonical correlations λ, largest first.
+    pub fn eigenvalues(&self) -> Vec<f64> {
+        self.squares.iter().map(|square| square / (1.0 + square)).collect()
+    }
+
+    /// −ln(1 − λ) for each of them.
+    pub fn log_terms(&self) -> Vec<f64> {
+        self.squares.iter().map(|square| square.ln_1p()).collect()
+    }
+
+    /// The weights of the right block, one column per correlation, scaled to give scores of unit length.
+    pub fn right_vectors(&self) -> Mat<f64> {
+        let u = Svd::new(self.ratio.as_ref()).u;
+        let shrink = |j: usize| (1.0 + self.squares[j]).sqrt().recip();
+        self.right.solve_lower_t(Mat::from_fn(u.nrows(), u.ncols(), |i, j| u[(i, j)] * shrink(j)))
+    }
+}
+
+/// Counts the squared canonical correlations above a threshold without computing any.
+///
+/// Once the regressors are eliminated, \[λ·S₀₀, S₀₁; S₁₀, S₁₁\] has one negative eigenvalue for each
+/// squared correlation above λ, and by Sylvester's law so many negative pivots. That is all a
+/// bootstrap draw has to say.
+pub struct Inertia {
+    blocks: Blocks,
+    buffer: MemBuffer,
+}
+
+impl Inertia {
+    /// A reusable workspace.
+    pub fn new(blocks: Blocks) -> Self {
+        let scratch = ldlt::cholesky_in_place_scratch::<f64>(blocks.total(), Par::Seq, Default::default());
+        Self { blocks, buffer: MemBuffer::new(scratch) }
+    }
+
+    /// The count for this Gram matrix, which is overwritten; `None` if it is singular.
+    pub fn count_above(&mut self, gram: MatMut<'_, f64>, threshold: f64) -> Option<usize> {
+        let Blocks { regressors, left, .. } = self.blocks;
+        let (mut top, _, mut corner, mut rest) = gram.split_at_mut(regressors, regressors);
+        if !crate::cholesky_in_place(top.rb_mut()) {
+            return None;
+        }
+        solve_lower_in_place(top.rb(), corner.rb_mut().transpose_mut());
+        add_gram(rest.rb_mut(), corner.rb().transpose(), -1.0);
+        for j in 0..left {
+            rest.rb_mut().col_mut(j).subrows_mut(j, left - j).iter_mut().for_each(|entry| *entry *= threshold);
+        }
+        let stack = MemStack::new(&mut self.buffer);
+        ldlt::cholesky_in_place(rest.rb_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
+        Some(rest.rb().diagonal().column_vector().iter().filter(|&&pivot| pivot < 0.0).count())
+    }
+}

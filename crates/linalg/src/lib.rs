@@ -1,0 +1,21 @@
+//! Dense factorisations and the canonical-correlation kernel of coint.
+//!
+//! Nearly every statistic in coint is a canonical correlation between two blocks of columns after a
+//! third is regressed out. [`Factor`] is the accurate route to it for one data set, and
+//! [`batch`] the fast route for eight simulated ones at a time.
+//!
+//! Work is split into pieces whose size never depends on the number of threads, so neither do results.
+
+pub mod batch;
+mod blocked;
+mod canonical;
+mod decompose;
+mod factor;
+mod matrix;
+
+pub use blocked::{add_gram, cholesky_in_place};
+pub use canonical::{Blocks, Canonical, Inertia};
+pub use decompose::{Svd, eigenvalues, inverse, null_space, symmetric_eigen, symmetric_eigenvalues};
+pub use factor::{Dependent, Factor};
+pub use faer::{Mat, MatMut, MatRef};
+pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean, serde_rows};
