@@ -1,0 +1,164 @@
+use crate::{AirySum, TracyWidom, Wachter};
+use coint_core::{Cell, Error, Level, Panel, Result, Table, Test, ensure, row};
+use coint_linalg::{Blocks, Canonical, Dependent, Factor, MatMut, dot, mean};
+use coint_monte_carlo::Law;
+use serde::Serialize;
+
+/// Sums of up to this many terms are reported.
+const REPORTED_TERMS: usize = 10;
+
+/// The dimensions of a large-K test, and the constants that follow from them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct LargeKDesign {
+    series: usize,
+    observations: usize,
+    lags: usize,
+    pub(crate) wachter: Wachter,
+}
+
+impl LargeKDesign {
+    /// K `series`, T = rows − 1 `observations` and VAR order k in levels, with T/K > k + 1.
+    /// Then p = 2 and q = T/K − k; the finite-sample correction takes 2/K from each.
+    pub fn new(series: usize, observations: usize, lags: usize, finite_sample_correction: bool) -> Result<Self> {
+        ensure("--lags", lags, 1..=1000)?;
+        ensure("the number of series", series, 1 + usize::from(finite_sample_correction)..=100_000)?;
+        let cut = if finite_sample_correction { 2 } else { 0 };
+        let needed = series * (lags + 1) + cut + 2;
+        if observations.saturating_add(1) < needed {
+            let purpose = format!("the large-K test of {series} series with --lags {lags}");
+            return Err(Error::TooFewRows { rows: observations + 1, needed, purpose });
+        }
+        let (k, cut) = (series as f64, cut as f64);
+        let wachter = Wachter::new(2.0 - cut / k, (observations as f64 - cut) / k - lags as f64)?;
+        Ok(Self { series, observations, lags, wachter })
+    }
+
+    /// The number of series, observations and lags.
+    pub fn shape(&self) -> (usize, usize, usize) {
+        (self.series, self.observations, self.lags)
+    }
+
+    /// One eigenvalue on the scale of the Airy points, from its `log_term` −ln(1 − λ):
+    /// (ln(1 − λ) − c₁)/(c₂K^(−⅔)).
+    pub fn airy_point(&self, log_term: f64) -> f64 {
+        let room = 1.0 - self.wachter.upper;
+        (log_term + room.ln()) * room / self.wachter.edge_unit(self.series)
+    }
+
+    /// The canonical correlations between ΔX_t and the detrended X̃_{t−k+1}, given a constant and the
+    /// lagged changes, with indices that wrap around. `levels` has T + 1 values of each series.
+    pub fn canonical(&self, levels: &[&[f64]]) -> std::result::Result<Canonical, Dependent> {
+        let Self { series, observations, lags, .. } = *self;
+        let blocks = Blocks { regressors: 1 + series * (lags - 1), left: series, right: series };
+        let drifts: Vec<f64> = levels.iter().map(|x| (x[observations] - x[0]) / observations as f64).collect();
+        let centres: Vec<f64> = levels.iter().map(|x| mean(&x[..observations])).collect();
+        let middle = (observations - 1) as f64 / 2.0;
+        let fill = |first: usize, chunk: MatMut<'_, f64>| {
+            for (position, column) in chunk.col_iter_mut().enumerate() {
+                let out = column.try_as_col_major_mut().expect("columns are contiguous").as_slice_mut();
+                let Some(position) = position.checked_sub(1) else {
+                    out.fill(1.0);
+                    continue;
+                };
+                let (block, j) = (position / series, position % series);
+                let delay = if block == lags { lags - 1 } else { (block + 1) % lags };
+                let start = (first + observations - delay) % observations;
+                let (head, tail) = out.split_at_mut(out.len().min(observations - start));
+                for (out, start) in [(head, start), (tail, 0)] {
+                    let (x, drift, centre) = (&levels[j][start..], drifts[j], centres[j]);
+                    if block == lags {
+                        let line = |i: usize| drift * (f64::from((start + i) as i32) - middle);
+                        out.iter_mut().zip(x).enumerate().for_each(|(i, (out, x))| *out = x - centre - line(i));
+                    } else {
+                        out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - drift);
+                    }
+                }
+            }
+        };
+        let sizes: Vec<f64> = levels.iter().map(|x| (dot(x, x) / x.len() as f64).sqrt()).collect();
+        let magnitudes = [vec![0.0], sizes.repeat(lags + 1)].concat();
+        Ok(Canonical::new(&Factor::streamed(observations, &magnitudes, &fill)?, blocks))
+    }
+}
+
+/// The large-K test of no cointegration (Bykhovskaya and Gorin 2022, 2024).
+///
+/// statistic(m) = (Σᵢ≤ₘ ln(1 − λᵢ) − m·c₁)/(c₂K^(−⅔)) tends to the sum of the m largest Airy₁ points,
+/// and large values reject. The test assumes constant volatility.
+///
+/// ```
+/// # use coint_core::{Level, Panel};
+/// # use coint_monte_carlo::{Run, normal};
+/// # let mut rng = Run::default().rng("example", 0);
+/// # let mut walk = || (0..200).scan(0.0, |x, _| { *x += normal(&mut rng); Some(*x) }).collect::<Vec<_>>();
+/// # let walks = Panel::from_columns((0..20).map(|i| (format!("w{i}"), walk())))?;
+/// let test = coint_high_dim::HighDim::new(&walks, 1, false, Level::default())?;
+/// assert_eq!(test.spikes, 0);
+/// # Ok::<(), coint_core::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct HighDim {
+    /// T, one less than the rows.
+    pub observations: usize,
+    /// The squared canonical correlations, largest first.
+    pub eigenvalues: Vec<f64>,
+    /// Their limit law without cointegration.
+    pub wachter: Wachter,
+    /// The eigenvalue beyond which the one-term test rejects.
+    pub threshold: f64,
+    /// The number of eigenvalues beyond it.
+    pub spikes: usize,
+    /// The tests that sum 1, 2, … terms.
+    pub tests: Vec<Test>,
+    /// Whether the finite-sample correction was applied.
+    pub finite_sample_correction: bool,
+}
+
+impl HighDim {
+    /// Tests `panel` with VAR order `lags` in levels.
+    pub fn new(panel: &Panel, lags: usize, finite_sample_correction: bool, level: Level) -> Result<Self> {
+        let design = LargeKDesign::new(panel.series(), panel.rows() - 1, lags, finite_sample_correction)?;
+        panel.check_size(1 + panel.series() * (lags + 1))?;
+        let name = |position: usize| Some(panel.names()[position.checked_sub(1)? % panel.series()].as_str());
+        let canonical =
+            design.canonical(&panel.columns().collect::<Vec<_>>()).map_err(|cause| Error::dependent(&cause, name))?;
+        let points: Vec<f64> = canonical.log_terms().iter().map(|&term| design.airy_point(term)).collect();
+        let test = |terms: usize| {
+            let tabulated = AirySum::built_in(terms).expect("20 terms are built in");
+            let law: &dyn Law = if terms == 1 { &TracyWidom } else { tabulated };
+            law.test(points[..terms].iter().sum(), level)
+        };
+        let tests: Vec<Test> = (1..=REPORTED_TERMS.min(points.len())).map(test).collect();
+        let critical = tests[0].critical_value.unwrap_or_default();
+        let (origin, slope) = (design.airy_point(0.0), design.airy_point(1.0) - design.airy_point(0.0));
+        Ok(Self {
+            observations: design.observations,
+            eigenvalues: canonical.eigenvalues(),
+            wachter: design.wachter,
+            threshold: -(-(critical - origin) / slope).exp_m1(),
+            spikes: points.iter().filter(|&&point| point >= critical).count(),
+            tests,
+            finite_sample_correction,
+        })
+    }
+
+    /// The tests as a table.
+    pub fn table(&self, level: Level) -> Table {
+        let title = format!(
+            "Large-K test (Bykhovskaya and Gorin) of no cointegration: {}. Without cointegration the eigenvalues fill {:.4} to {:.4}.",
+            coint_core::counted(self.spikes, "spike"),
+            self.wachter.lower,
+            self.wachter.upper
+        );
+        let rows = self.tests.iter().zip(&self.eigenvalues).enumerate();
+        let rows = rows.map(|(i, (test, &value))| {
+            row![i + 1, value, test.statistic, test.critical_value, Cell::PValue(test.p_value)]
+        });
+        Table::new(
+            "high-dim",
+            title,
+            ["terms", "eigenvalue", "statistic", &format!("{level} critical"), "p-value"],
+            rows,
+        )
+    }
+}

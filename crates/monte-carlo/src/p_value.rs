@@ -1,0 +1,95 @@
+//! P-values from simulation, and from the textbook laws.
+
+use crate::{Run, Sampler};
+use coint_core::{Error, Level, Result, Test, ensure};
+use statrs::function::{beta::beta_reg, gamma::gamma_ur};
+use std::ops::ControlFlow;
+
+/// The most draws that a bootstrap takes.
+pub const MOST_DRAWS: usize = 100_000_000;
+
+/// Exceedances that settle a non-rejection. At the 5% level the full run has 999 draws.
+const SETTLED: usize = 50;
+/// A run of this many over the level, with no exceedance at all, settles a rejection.
+const CLEAR_RUN: f64 = 10.0;
+
+/// Compares `observed` with simulated statistics: p = (1 + exceedances)/(1 + draws).
+/// A draw that fails counts as an exceedance.
+///
+/// Without `draws`, the run is 50/level − 1 long and stops once its verdict is certain:
+///
+/// - at the 50th exceedance, with p = 50/draws. The full run could not reject either, and this p-value
+///   is exact (Besag and Clifford 1991).
+/// - after 10/level − 1 draws with no exceedance. The chance that the full run would disagree with
+///   this rejection is below 5·10⁻⁶ times the level.
+pub fn bootstrap_test(
+    run: &Run,
+    task: &str,
+    sampler: &dyn Sampler,
+    observed: f64,
+    draws: Option<usize>,
+    level: Level,
+) -> Result<Test> {
+    Ok(bootstrap_tests(run, task, sampler, &[observed], draws, level)?[0])
+}
+
+/// [`bootstrap_test`] of several values against the same draws. The first decides when to stop.
+pub fn bootstrap_tests(
+    run: &Run,
+    task: &str,
+    sampler: &dyn Sampler,
+    observed: &[f64],
+    draws: Option<usize>,
+    level: Level,
+) -> Result<Vec<Test>> {
+    let run_of = |count: f64| (count / level.get() - 1e-9).ceil() as usize - 1;
+    if let Some(draws) = draws {
+        ensure("--draws", draws, 0..=MOST_DRAWS)?;
+        if draws < run_of(1.0) {
+            let message = format!("{draws} draws can never reject at the {level} level");
+            return Err(Error::usage(message, format!("use --draws {} or more, or leave it out", run_of(1.0))));
+        }
+    }
+    let (may_stop, most) = (draws.is_none(), draws.unwrap_or(run_of(SETTLED as f64)));
+    let (mut done, mut counts) = (0, vec![0; observed.len()]);
+    run.draw(task, sampler, 0..most as u64, |draw| {
+        done += 1;
+        counts
+            .iter_mut()
+            .zip(observed)
+            .for_each(|(count, &observed)| *count += usize::from(draw[0] >= observed || draw[0].is_nan()));
+        let is_certain = counts[0] == SETTLED || (counts[0] == 0 && done == run_of(CLEAR_RUN));
+        if may_stop && is_certain { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    let extra = usize::from(!(may_stop && counts[0] == SETTLED));
+    let test = |(&observed, count): (&f64, usize)| Test {
+        draws: Some(done),
+        ..Test::new(observed, (count + extra) as f64 / (done + extra) as f64)
+    };
+    Ok(observed.iter().zip(counts).map(test).collect())
+}
+
+/// The quantile of sorted values, interpolated between the two nearest.
+pub fn quantile_of_sorted(sorted: &[f64], probability: f64) -> f64 {
+    let position = probability * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    below + position.fract() * (above - below)
+}
+
+/// P(χ² > x) with `df` degrees of freedom.
+pub fn chi_squared_sf(x: f64, df: f64) -> f64 {
+    match x {
+        f64::INFINITY => 0.0,
+        _ if x > 1e-300 && df > 0.0 => gamma_ur(df / 2.0, x / 2.0),
+        _ => 1.0,
+    }
+}
+
+/// P(F > x) with these degrees of freedom.
+pub fn f_sf(x: f64, numerator: f64, denominator: f64) -> f64 {
+    if x > 0.0 && numerator > 0.0 && denominator > 0.0 {
+        beta_reg(denominator / 2.0, numerator / 2.0, denominator / (denominator + numerator * x))
+    } else {
+        1.0
+    }
+}

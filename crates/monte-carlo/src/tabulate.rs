@@ -1,0 +1,127 @@
+use crate::checkpoint::{Job, State};
+use crate::tally::Tally;
+use crate::{CriticalValues, Law, Plan, Run, Sampler, Shard};
+use coint_core::{Error, Result, ensure};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+const DEFAULT_DRAWS: u64 = 100_000;
+const MOST_DRAWS: u64 = 1_000_000_000_000;
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
+/// Precision is judged only at multiples of this, so that a resumed run stops where an unbroken one does.
+const PRECISION_STEP: u64 = 10_000;
+
+/// Related laws that make one table.
+pub trait Family {
+    /// The title, and the parameters of each law.
+    fn plan(&self) -> Result<Plan>;
+
+    /// The laws and where they come from, if all of them are exact or built in.
+    fn known(&self) -> Option<(Vec<Box<dyn Law>>, &'static str)> {
+        None
+    }
+
+    /// A sampler with one statistic for each law.
+    fn sampler(&self) -> Result<Box<dyn Sampler + '_>>;
+}
+
+/// How to make a table of critical values.
+#[derive(Debug, Clone)]
+pub struct Tabulation {
+    /// The probabilities whose quantiles are wanted.
+    pub probabilities: Vec<f64>,
+    /// Simulate this many draws. Without it and `precision`, exact or built-in values are used if they exist.
+    pub draws: Option<u64>,
+    /// Simulate until every standard error is at most this, or `draws` are reached.
+    pub precision: Option<f64>,
+    /// Also give the p-value of this statistic under each law.
+    pub p_value_of: Option<f64>,
+    /// Save progress here, and resume from it.
+    pub checkpoint: Option<PathBuf>,
+    /// Do only this part of the draws, and leave it in `checkpoint` for [`merge`](crate::merge).
+    pub shard: Option<Shard>,
+    /// The command to record with the table.
+    pub command: String,
+    /// The seed and the observer.
+    pub run: Run,
+}
+
+impl Default for Tabulation {
+    fn default() -> Self {
+        let (draws, precision, p_value_of, checkpoint, shard, command, run) = Default::default();
+        Self { probabilities: vec![0.9, 0.95, 0.99], draws, precision, p_value_of, checkpoint, shard, command, run }
+    }
+}
+
+impl Tabulation {
+    /// Makes the table. For a shard it covers that shard's draws alone.
+    pub fn table(&self, family: &dyn Family) -> Result<CriticalValues> {
+        self.validate()?;
+        let plan = family.plan()?;
+        Plan::check_count(plan.cells.len())?;
+        let wants_simulation = self.draws.is_some() || self.precision.is_some() || self.checkpoint.is_some();
+        let job = Job {
+            plan,
+            seed: self.run.seed,
+            draws: self.draws.unwrap_or(if self.precision.is_some() { MOST_DRAWS } else { DEFAULT_DRAWS }),
+            precision: self.precision,
+            probabilities: self.probabilities.clone(),
+            p_value_of: self.p_value_of,
+        };
+        if !wants_simulation && let Some((laws, source)) = family.known() {
+            return Ok(CriticalValues::of_laws(&job, laws, source, &self.command));
+        }
+        let rarest = self.probabilities.iter().map(|p| p.min(1.0 - p)).fold(0.5, f64::min);
+        if job.draws as f64 * rarest < 0.999 {
+            let message = format!("{} draws cannot find a quantile with {rarest:.0e} beyond it", job.draws);
+            return Err(Error::usage(message, format!("use --draws {:.0} or more", 100.0 / rarest)));
+        }
+        Ok(CriticalValues::of_state(&self.simulate(job, &*family.sampler()?, rarest)?))
+    }
+
+    fn validate(&self) -> Result<()> {
+        ensure("the number of --probabilities", self.probabilities.len(), 1..=1000)?;
+        self.probabilities.iter().try_for_each(|&p| ensure("a probability", p, 1e-12..=1.0 - 1e-12))?;
+        self.draws.map_or(Ok(()), |draws| ensure("--draws", draws, 100..=MOST_DRAWS))?;
+        self.precision.map_or(Ok(()), |precision| ensure("--precision", precision, 1e-6..=1e6))?;
+        self.p_value_of.map_or(Ok(()), |statistic| ensure("--p-value", statistic, -1e12..=1e12))?;
+        if self.shard.is_some() && (self.precision.is_some() || self.checkpoint.is_none()) {
+            return Err(Error::usage(
+                "a shard needs a file and a fixed number of draws",
+                "give --checkpoint FILE and --draws, without --precision",
+            ));
+        }
+        Ok(())
+    }
+
+    fn simulate(&self, job: Job, sampler: &dyn Sampler, rarest: f64) -> Result<State> {
+        let shard = self.shard.unwrap_or_default();
+        let draws = shard.of(job.draws)?;
+        let mut state = match self.checkpoint.as_deref().filter(|path| path.exists()) {
+            Some(path) => State::resume(path, &job, shard)?,
+            None => State::new(Tally::calibrated(&self.run, sampler, job.plan.is_positive)?, job, shard, &self.command),
+        };
+        let save = |state: &State| self.checkpoint.as_deref().map_or(Ok(()), |path| state.save(path));
+        save(&state)?;
+        // The standard errors themselves are too noisy to stop on before the tail holds 200 draws.
+        let is_precise = |state: &State| {
+            let is_due = state.done.is_multiple_of(PRECISION_STEP << (state.done / PRECISION_STEP / 16).max(1).ilog2());
+            self.precision
+                .is_some_and(|goal| is_due && state.done as f64 * rarest >= 200.0 && state.largest_error() <= goal)
+        };
+        let (mut saved, mut outcome) = (Instant::now(), Ok(()));
+        if !is_precise(&state) {
+            self.run.draw("simulating", sampler, draws.start + state.done..draws.end, |draw| {
+                state.tallies.iter_mut().zip(draw).for_each(|(tally, &value)| tally.add(value));
+                state.done += 1;
+                if self.checkpoint.is_some() && state.done.is_multiple_of(64) && saved.elapsed() > CHECKPOINT_EVERY {
+                    (outcome, saved) = (save(&state), Instant::now());
+                }
+                let stops = outcome.is_err() || (self.precision.is_some() && is_precise(&state));
+                if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        outcome.and_then(|()| save(&state)).map(|()| state)
+    }
+}
