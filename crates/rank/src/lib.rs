@@ -1,0 +1,13 @@
+//! The cointegration rank verdict of coint, beside both published tests.
+
+mod bootstrap;
+mod figures;
+mod mistakes;
+mod null_model;
+mod placebo;
+mod summary;
+mod test;
+
+pub use bootstrap::{Bootstrap, BootstrapOptions, Resampling};
+pub use placebo::Placebo;
+pub use test::{Method, Rank, RankTest};

@@ -1,0 +1,147 @@
+//! A [`Rank`] in words and tables.
+
+use crate::{Bootstrap, Method, Rank, Resampling};
+use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, format_p_value, row};
+
+/// Volatility that varies by more than this is beyond chance, and enough to mislead the published tests.
+const UNSTEADY: f64 = 1.7;
+
+impl Rank {
+    /// The tests of rank 0, 1, … that decided; none for the large-K test.
+    fn deciding_tests(&self) -> Vec<Test> {
+        match (&self.bootstrap, self.johansen.as_ref().zip(self.statistic)) {
+            (Some(bootstrap), _) => bootstrap.tests.clone(),
+            (_, Some((johansen, statistic))) => johansen.tests_by(statistic).collect(),
+            _ => vec![],
+        }
+    }
+
+    /// The verdict in one sentence.
+    pub fn headline(&self) -> String {
+        let (rank, count, level) = (self.rank, self.model.series.len(), self.level);
+        let finding = match rank {
+            0 => format!("no evidence of cointegration among the {count} series"),
+            _ if rank == count => "every series is stationary".into(),
+            _ => format!("the {count} series have {}", counted(rank, "cointegrating relation")),
+        };
+        let p = |test: &Test| match format_p_value(test.p_value) {
+            bound if bound.starts_with('<') => format!("p {bound}"),
+            floor if test.draws.is_some_and(|draws| test.p_value * (draws + 1) as f64 <= 1.0001) => {
+                format!("p <= {floor}")
+            }
+            value => format!("p = {value}"),
+        };
+        let tests = self.deciding_tests();
+        let rejected =
+            rank.checked_sub(1).and_then(|below| Some(format!("rank {below} is rejected, {}", p(tests.get(below)?))));
+        let kept = tests
+            .get(rank)
+            .map(|test| format!("rank {rank} is not{}, {}", if rank == 0 { " rejected" } else { "" }, p(test)));
+        let evidence = match self.high_dim.as_ref().filter(|_| self.method == Method::HighDim) {
+            Some(test) => format!(
+                "{} beyond the Wachter edge; the largest eigenvalue has {}",
+                counted(rank, "spike"),
+                p(&test.tests[0])
+            ),
+            None => rejected.into_iter().chain(kept).collect::<Vec<_>>().join("; "),
+        };
+        format!("Rank {rank} at the {level} level: {finding} ({evidence}).")
+    }
+
+    /// Why a published test says otherwise, from what was measured on this data.
+    fn disagreement(&self) -> Option<String> {
+        let (bootstrap, johansen) = (self.bootstrap.as_ref()?, self.johansen.as_ref()?);
+        let others = [
+            ("Johansen's trace test", Some(johansen.trace_rank)),
+            ("the large-K test", self.high_dim.as_ref().map(|test| test.spikes)),
+        ];
+        let others: Vec<_> = others
+            .into_iter()
+            .filter_map(|(name, rank)| Some((name, rank.filter(|&rank| rank != self.rank)?)))
+            .collect();
+        let (count, range) = (self.model.series.len(), bootstrap.volatility.range);
+        let crowding = (count * self.lags) as f64 / johansen.observations as f64;
+        let mut reasons = vec![];
+        if others.first()?.0.starts_with("Johansen") && johansen.trace_rank > self.rank && crowding > 0.03 {
+            reasons.push(format!("Johansen's tables assume that K x lags / T is near 0, and here it is {crowding:.2}"));
+        }
+        if range > UNSTEADY {
+            reasons.push(format!("the published tests assume constant volatility, and here it varies {range:.1}-fold"));
+        }
+        if count < 10 && others.iter().any(|(name, _)| name.contains("large-K")) {
+            reasons.push(format!("the large-K test is made for many series, and here there are {count}"));
+        }
+        if reasons.is_empty() {
+            reasons.push(format!(
+                "volatility ({range:.1}-fold) and K x lags / T ({crowding:.2}) are mild, so the evidence is borderline"
+            ));
+        }
+        let findings: Vec<_> = others.iter().map(|(name, rank)| format!("{name} finds {rank}")).collect();
+        Some(format!("Why {}: {}.", findings.join(" and "), reasons.join("; ")))
+    }
+}
+
+impl Bootstrap {
+    fn table(&self) -> Table {
+        let kind = match self.resampling {
+            Resampling::Weighted => "Volatility-weighted wild bootstrap",
+            Resampling::Wild => "Wild bootstrap",
+            Resampling::Iid => "Iid bootstrap",
+        };
+        let row = |(rank, test): (usize, &Test)| {
+            row![
+                rank,
+                test.statistic,
+                Cell::PValue(test.p_value),
+                test.draws,
+                if rank < self.rank { "rejected" } else { "not rejected" }
+            ]
+        };
+        let title = format!("{kind} of the {} statistic: this decides the rank.", self.statistic);
+        Table::new(
+            "bootstrap",
+            title,
+            ["rank", "statistic", "p-value", "draws", "verdict"],
+            self.tests.iter().enumerate().map(row),
+        )
+    }
+}
+
+impl Report for Rank {
+    fn document(&self) -> Document {
+        let mut document = Document::default();
+        document.say(self.headline());
+        document.say(format!("Sample: {}.", self.sample));
+        let model = match self.method {
+            Method::HighDim => format!("VAR({}) in levels, detrended by the test itself", self.lags),
+            _ => self.model.to_string(),
+        };
+        document.say(format!("Model: {model}. Lags: {}.", self.lag_choice.reason));
+        let (rows, sums) = if self.method == Method::Bootstrap { (5, 3) } else { (12, 10) };
+        let tables = [
+            self.bootstrap.as_ref().map(|bootstrap| bootstrap.table().on_screen(20)),
+            self.johansen.as_ref().map(|johansen| johansen.table(self.level).on_screen(rows)),
+            self.high_dim.as_ref().map(|high_dim| high_dim.table(self.level).on_screen(sums)),
+            self.placebo.as_ref().map(crate::Placebo::table),
+        ];
+        tables.into_iter().flatten().for_each(|table| document.show(table));
+        if let Some(test) = &self.high_dim_bootstrap {
+            let (p_value, draws) = (format_p_value(test.p_value), test.draws.unwrap_or(0));
+            document.say(format!(
+                "By the wild bootstrap, the one-term large-K statistic has p = {p_value} ({draws} draws)."
+            ));
+        }
+        self.disagreement().into_iter().for_each(|line| document.say(line));
+        document
+    }
+
+    fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        crate::figures::figures(self)
+    }
+}
+
+coint_core::display_as_document!(Rank);

@@ -1,0 +1,208 @@
+use crate::{Bootstrap, BootstrapOptions, Placebo, Resampling, bootstrap, mistakes};
+use coint_core::{Code, Error, Level, Panel, Result, Sample, Test, Warning, ensure};
+use coint_high_dim::HighDim;
+use coint_johansen::{Johansen, JohansenOptions, Statistic};
+use coint_monte_carlo::Run;
+use coint_var_model::{Design, LagChoice, Model, Spec};
+use serde::{Deserialize, Serialize};
+
+/// Which test decides the rank.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Method {
+    /// The bootstrap, which holds its level at any K and under changing volatility.
+    #[default]
+    Bootstrap,
+    /// Johansen's tests with asymptotic p-values.
+    Johansen,
+    /// The large-K test of Bykhovskaya and Gorin.
+    HighDim,
+}
+
+/// The settings of a test of the cointegration rank.
+///
+/// ```
+/// use coint_rank::RankTest;
+/// use coint_var_model::{Errors, Simulation, Trend};
+/// let panel = Simulation { series: 4, rank: 2, errors: Errors::Break, ..Default::default() }.run()?;
+/// let test = RankTest::new().trend(Trend::RestrictedConstant).run(&panel)?;
+/// assert_eq!(test.rank, 2);
+/// # Ok::<(), coint_core::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct RankTest {
+    /// The model.
+    #[serde(flatten)]
+    pub spec: Spec,
+    /// Which test decides.
+    pub method: Method,
+    /// The level of every test.
+    pub level: Level,
+    /// The statistic that decides: by default max-eigenvalue for the bootstrap, and trace for Johansen's method.
+    pub statistic: Option<Statistic>,
+    /// Exactly so many bootstrap draws for each rank. With `None`, a test stops once its verdict is certain.
+    pub draws: Option<usize>,
+    /// The kind of bootstrap.
+    pub bootstrap: Resampling,
+    /// Apply the Reinsel–Ahn correction to Johansen's statistics.
+    pub reinsel_ahn: bool,
+    /// Apply the finite-sample correction to the large-K test.
+    pub finite_sample_correction: bool,
+    /// Also give the large-K statistic a wild-bootstrap p-value.
+    pub bootstrap_high_dim: bool,
+    /// Run the published tests on so many sign-flipped copies of the data.
+    pub placebo: Option<usize>,
+    /// The seed and the observer.
+    #[serde(skip)]
+    pub run: Run,
+}
+
+/// The cointegration rank of a panel, and the evidence for it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Rank {
+    /// The number of cointegrating relations, by `method`.
+    pub rank: usize,
+    /// The test that decided.
+    pub method: Method,
+    /// Its statistic, unless it is the large-K test.
+    pub statistic: Option<Statistic>,
+    /// The level of every test.
+    pub level: Level,
+    /// The VAR order in levels.
+    pub lags: usize,
+    /// How that order was chosen.
+    pub lag_choice: LagChoice,
+    /// The model.
+    pub model: Model,
+    /// The data.
+    pub sample: Sample,
+    /// The seed of every simulation.
+    pub seed: u64,
+    /// The bootstrap tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bootstrap: Option<Bootstrap>,
+    /// Johansen's tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub johansen: Option<Johansen>,
+    /// The large-K test.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub high_dim: Option<HighDim>,
+    /// The one-term large-K statistic with its wild-bootstrap p-value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub high_dim_bootstrap: Option<Test>,
+    /// How the published tests fare on copies without cointegration.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub placebo: Option<Placebo>,
+    /// What the reader should know besides.
+    pub warnings: Vec<Warning>,
+    #[serde(skip)]
+    pub(crate) design: Design,
+    #[serde(skip)]
+    pub(crate) settings: RankTest,
+}
+
+impl RankTest {
+    coint_var_model::spec_setters!();
+
+    /// Sets the test that decides.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Sets the level.
+    pub fn level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Takes exactly so many bootstrap draws for each rank.
+    pub fn draws(self, draws: usize) -> Self {
+        Self { draws: Some(draws), ..self }
+    }
+
+    /// The settings of the bootstrap alone.
+    pub fn bootstrap_options(&self) -> BootstrapOptions {
+        let statistic = self.statistic.unwrap_or(Statistic::MaxEigen);
+        BootstrapOptions { resampling: self.bootstrap, statistic, draws: self.draws, level: self.level }
+    }
+
+    /// Tests the panel.
+    pub fn run(&self, panel: &Panel) -> Result<Rank> {
+        self.validate()?;
+        let (design, lag_choice) = Design::new(panel, &self.spec)?;
+        let (lags, mut warnings) = (design.lags(), panel.notes().to_vec());
+        let sum_of = if let Some(Statistic::Sum(terms)) = self.statistic { Some(terms) } else { None };
+        let options = JohansenOptions { level: self.level, reinsel_ahn: self.reinsel_ahn, sum_of };
+        let johansen = (self.method != Method::HighDim)
+            .then(|| Johansen::new(&design.regress()?, options, &self.run))
+            .transpose()?;
+        let large_k = || HighDim::new(design.series(), lags, self.finite_sample_correction, self.level);
+        let high_dim = match self.method {
+            Method::Johansen => None,
+            Method::HighDim => Some(large_k()?),
+            Method::Bootstrap => large_k()
+                .inspect_err(|cause| {
+                    warnings.push(Warning::new(Code::Asymptotic, format!("the large-K test is left out: {cause}")))
+                })
+                .ok(),
+        };
+        let bootstrap = (self.method == Method::Bootstrap)
+            .then(|| Bootstrap::new(&design, &lag_choice.weights(&design)?, self.bootstrap_options(), &self.run))
+            .transpose()?;
+
+        let (rank, statistic) = match (&bootstrap, &johansen) {
+            (Some(bootstrap), _) => (bootstrap.rank, Some(bootstrap.statistic)),
+            (_, Some(johansen)) => {
+                let statistic = self.statistic.unwrap_or(Statistic::Trace);
+                (johansen.tests_by(statistic).take_while(|test| test.rejects(self.level)).count(), Some(statistic))
+            }
+            _ => (high_dim.as_ref().map_or(0, |test| test.spikes), None),
+        };
+        let high_dim_bootstrap =
+            high_dim.as_ref().filter(|_| self.bootstrap_high_dim).map(|test| bootstrap::large_k(&design, test, self));
+        warnings.extend(bootstrap.as_ref().and_then(Bootstrap::warning));
+        warnings.extend(mistakes::notice(&design, rank, self));
+        Ok(Rank {
+            rank,
+            method: self.method,
+            statistic,
+            level: self.level,
+            lags,
+            lag_choice,
+            model: design.model(),
+            sample: panel.sample(),
+            seed: self.run.seed,
+            high_dim_bootstrap: high_dim_bootstrap.transpose()?,
+            placebo: self.placebo.map(|copies| Placebo::new(&design, copies, self)).transpose()?,
+            bootstrap,
+            johansen,
+            high_dim,
+            warnings,
+            design,
+            settings: self.clone(),
+        })
+    }
+
+    /// An option that the method would ignore is refused, so that nobody believes it was applied.
+    fn validate(&self) -> Result<()> {
+        self.placebo.map_or(Ok(()), |copies| ensure("--placebo", copies, 20..=1_000_000))?;
+        let Spec { seasonal, exog, weakly_exogenous, breaks, .. } = &self.spec;
+        let (bootstrap, johansen, high_dim) =
+            [Method::Bootstrap, Method::Johansen, Method::HighDim].map(|m| m == self.method).into();
+        let ignored = [
+            ("--seasonal", high_dim && seasonal.is_some()),
+            ("--exog", high_dim && !exog.is_empty()),
+            ("--weakly-exogenous", high_dim && !weakly_exogenous.is_empty()),
+            ("--break", high_dim && !breaks.is_empty()),
+            ("--statistic", high_dim && self.statistic.is_some()),
+            ("--reinsel-ahn", high_dim && self.reinsel_ahn),
+            ("--finite-sample-correction", johansen && self.finite_sample_correction),
+            ("--bootstrap-high-dim", johansen && self.bootstrap_high_dim),
+            ("--bootstrap", !bootstrap && self.bootstrap != Resampling::default()),
+        ];
+        ignored.iter().find(|(_, is_ignored)| *is_ignored).map_or(Ok(()), |(option, _)| {
+            Err(Error::usage(format!("{option} has no effect on --method {}", self.method), "leave out one of the two"))
+        })
+    }
+}

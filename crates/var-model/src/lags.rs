@@ -1,0 +1,148 @@
+//! Choosing the order of the VAR.
+
+use crate::{Design, Lags, Regression, volatility_weights};
+use coint_core::Result;
+use coint_high_dim::LargeKDesign;
+use coint_linalg::{Factor, Mat, Matrix, dot};
+use serde::Serialize;
+
+/// The two-sided 1% point of the normal law.
+const CLEAR_AUTOCORRELATION: f64 = 2.58;
+/// The 1% point of the Tracy–Widom law.
+const CLEAR_RELATION: f64 = 2.02;
+
+/// The VAR order that was used, and why.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct LagChoice {
+    /// The order in levels.
+    pub lags: usize,
+    /// The rule that was asked for.
+    pub rule: Lags,
+    /// The reason in words.
+    pub reason: String,
+    /// The volatility weights, if the rule needed them.
+    #[serde(skip)]
+    weights: Option<Vec<f64>>,
+}
+
+impl LagChoice {
+    pub(crate) fn new(design: &Design, rule: Lags) -> Result<Self> {
+        if let Lags::Levels(lags) = rule {
+            return Ok(Self { lags, rule, reason: "as given".into(), weights: None });
+        }
+        let most = LagSelection::default_most(design);
+        if most == 1 {
+            return Ok(Self { lags: 1, rule, reason: "the sample is too short for more".into(), weights: None });
+        }
+        let weights = (rule == Lags::Auto).then(|| volatility_weights(design)).transpose()?;
+        let design = &weights.as_ref().map_or_else(|| design.clone(), |weights| design.weighted(weights));
+        // A dummy near the start, or a delayed copy of a series, can rule out the higher orders.
+        let feasible = (2..=most).rev().find_map(|most| LagSelection::new(design, most).ok());
+        let selection = feasible.map_or_else(|| LagSelection::new(design, 1), Ok)?;
+        let (start, criterion) = match rule {
+            Lags::Aic => (selection.aic, "Akaike's criterion"),
+            Lags::Bic => (selection.bic, "Schwarz's criterion"),
+            Lags::Hq => (selection.hq, "Hannan-Quinn"),
+            _ => (selection.corrected_hq, "Hannan-Quinn on volatility-weighted data"),
+        };
+        let (mut lags, most) = (start, selection.criteria.len());
+        while rule == Lags::Auto && lags < most && needs_another_lag(&design.with_lags(lags)?.regress()?)? {
+            lags += 1;
+        }
+        let mut reason = format!("{criterion} chose {start} of at most {most}");
+        if lags > start {
+            reason += &format!(", and a common autocorrelation in the residuals raised it to {lags}");
+        }
+        Ok(Self { lags, rule, reason, weights })
+    }
+
+    /// The [`volatility_weights`] of the `design` that this choice was made for.
+    pub fn weights(&self, design: &Design) -> Result<Vec<f64>> {
+        self.weights.clone().map_or_else(|| volatility_weights(design), Ok)
+    }
+}
+
+/// Error correction itself makes the changes revert, and more lags would only imitate it at a cost in
+/// power. So an autocorrelation counts only if it is still there once the clear relations are fitted.
+fn needs_another_lag(regression: &Regression) -> Result<bool> {
+    let design = regression.design();
+    let autocorrelation = |rank: usize| {
+        let mut residuals = regression.residuals(&regression.fit(regression.relations(rank))?).0;
+        for column in residuals.col_iter_mut() {
+            column.iter_mut().zip(design.weights().unwrap_or(&[])).for_each(|(residual, weight)| *residual *= weight);
+        }
+        Ok(common_autocorrelation(&residuals, design.lags()))
+    };
+    let score: f64 = autocorrelation(0)?;
+    if score > -CLEAR_AUTOCORRELATION {
+        return Ok(score > CLEAR_AUTOCORRELATION);
+    }
+    let edge =
+        |rank: usize| LargeKDesign::new(design.series().series() - rank, design.observations(), design.lags(), false);
+    let is_clear = |(rank, term): &(usize, f64)| edge(*rank).is_ok_and(|edge| edge.airy_point(*term) > CLEAR_RELATION);
+    let clear = regression.canonical().log_terms().into_iter().enumerate().take_while(is_clear).count();
+    Ok(clear == 0 || autocorrelation(clear)?.abs() > CLEAR_AUTOCORRELATION)
+}
+
+/// Σc_t/√Σc_t² with c_t = Q_t·Q_{t−lag} and Q the orthonormalised `residuals`: a normal score for an
+/// autocorrelation that all series share, valid under changing volatility.
+pub fn common_autocorrelation(residuals: &Mat<f64>, lag: usize) -> f64 {
+    let Ok(factor) = Factor::of(residuals.as_ref()) else { return 0.0 };
+    let whitened = factor.lower().solve_lower(residuals.transpose());
+    let products: Vec<f64> =
+        (lag..residuals.nrows()).map(|t| dot(whitened.col_as_slice(t), whitened.col_as_slice(t - lag))).collect();
+    products.iter().sum::<f64>() / dot(&products, &products).sqrt().max(f64::MIN_POSITIVE)
+}
+
+/// Information criteria of the VAR in levels, on the sample that the highest order leaves.
+///
+/// Each is ln det Σ + c·(parameters)/T, with c = 2 (AIC), ln T (BIC) or 2 ln ln T (HQ); see Lütkepohl (2005), 4.3.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct LagSelection {
+    /// The order that Akaike's criterion chooses.
+    pub aic: usize,
+    /// The order that Schwarz's criterion chooses.
+    pub bic: usize,
+    /// The order that Hannan–Quinn chooses.
+    pub hq: usize,
+    /// \[AIC, BIC, HQ\] for the orders 1, 2, ….
+    pub criteria: Vec<[f64; 3]>,
+    /// Hannan–Quinn with T − regressors − K − 1 in place of T, which does not run away when K is large.
+    #[serde(skip)]
+    corrected_hq: usize,
+}
+
+impl LagSelection {
+    /// min(12, 4(rows/100)^¼, rows/(1.5K) − 1), and no more than the rows allow.
+    pub fn default_most(design: &Design) -> usize {
+        let (rows, count) = (design.series().rows() as f64, design.series().series() as f64);
+        let most = (4.0 * (rows / 100.0).powf(0.25)).min(rows / count / 1.5 - 1.0).clamp(1.0, 12.0) as usize;
+        (2..=most).rev().find(|&lags| design.with_lags(lags).is_ok()).unwrap_or(1)
+    }
+
+    /// Compares the orders 1 to `most`.
+    pub fn new(design: &Design, most: usize) -> Result<Self> {
+        let design = design.with_lags(most)?;
+        let columns: Vec<_> = design
+            .unrestricted()
+            .chain(design.relation_columns())
+            .chain(design.changes(1..most))
+            .chain(design.changes(0..1))
+            .collect();
+        let factor = design.factor(&columns)?;
+        let (count, size, total) = (design.series().series(), design.observations() as f64, columns.len());
+        let fit = |lags: usize| {
+            let used = total - count * (most - lags + 1);
+            let rest = factor.lower().get(total - count.., used..).transpose();
+            let ln_det = Factor::of(rest).map_or(f64::INFINITY, |factor| factor.lower().ln_det_of_square());
+            let (ln_det, parameters, hq) =
+                (ln_det - count as f64 * size.ln(), (count * used) as f64, 2.0 * size.ln().ln());
+            let spare = (size - (used + count + 1) as f64).max(1e-9);
+            [2.0 / size, size.ln() / size, hq / size, hq / spare].map(|penalty| ln_det + penalty * parameters)
+        };
+        let criteria: Vec<[f64; 4]> = (1..=most).map(fit).collect();
+        let best = |i: usize| (0..most).min_by(|&a, &b| criteria[a][i].total_cmp(&criteria[b][i])).unwrap_or(0) + 1;
+        let shown = criteria.iter().map(|&[aic, bic, hq, _]| [aic, bic, hq]).collect();
+        Ok(Self { aic: best(0), bic: best(1), hq: best(2), corrected_hq: best(3), criteria: shown })
+    }
+}

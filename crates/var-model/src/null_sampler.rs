@@ -1,0 +1,117 @@
+use crate::{Column, Design, Process, Regression, narrow, wide};
+use coint_linalg::batch::LANES;
+use coint_linalg::{Blocks, Mat};
+use coint_monte_carlo::{Sampler, Worker};
+use std::ops::Range;
+
+/// Up to this many columns, eight Gram matrices in SIMD lanes beat one at a time in faer.
+const NARROW_COLUMNS: usize = 72;
+
+/// Draws Johansen's likelihood ratios −T Σ ln(1 − λᵢ) on paths of a [`Process`].
+/// It is the engine of the bootstrap and of the finite-sample tables.
+#[derive(Debug, Clone)]
+pub struct NullSampler {
+    pub(crate) process: Process,
+    pub(crate) blocks: Blocks,
+    /// The unrestricted and then the restricted terms, a column for each date.
+    pub(crate) terms: Mat<f64>,
+    pub(crate) weights: Vec<f64>,
+    /// The eigenvalues that each statistic sums.
+    pub(crate) sums: Vec<Range<usize>>,
+    pub(crate) scale: f64,
+    /// If set, a wide draw of a single eigenvalue only says on which side of this statistic it falls.
+    pub(crate) compared_with: Option<f64>,
+    is_narrow: bool,
+}
+
+impl NullSampler {
+    /// Tests paths of `process`, whose levels are centred like those of `design`, with that design's terms
+    /// and weights. Rows of weight 0 do not count in T.
+    pub fn new(design: &Design, process: Process, sums: Vec<Range<usize>>) -> Self {
+        let (blocks, size) = (design.blocks(), design.observations());
+        let fixed: Vec<Column> = design.unrestricted().chain(design.relation_columns().skip(blocks.left)).collect();
+        let terms = design.matrix(&fixed, 0..size).transpose().to_owned();
+        let weights = design.weights().map_or_else(|| vec![1.0; size], <[f64]>::to_vec);
+        let scale = weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
+        Self {
+            process,
+            blocks,
+            terms,
+            weights,
+            sums,
+            scale,
+            compared_with: None,
+            is_narrow: blocks.total() <= NARROW_COLUMNS,
+        }
+    }
+
+    /// A bootstrap of `regression` that is only compared with `observed`.
+    ///
+    /// The statistics do not depend on the basis of the series, so paths are drawn in one where the levels
+    /// are orthonormal. One Cholesky pass is then enough, however collinear the data are.
+    pub fn bootstrap(regression: &Regression, process: Process, sum: Range<usize>, observed: f64) -> Self {
+        let blocks = regression.design().blocks();
+        let basis =
+            regression.factor().lower().submatrix(blocks.right_start(), blocks.right_start(), blocks.left, blocks.left);
+        let compared_with = (sum.len() == 1).then_some(observed);
+        Self { compared_with, ..Self::new(regression.design(), process.transformed(&basis.to_owned()), vec![sum]) }
+    }
+
+    /// The number of unrestricted terms.
+    pub(crate) fn unrestricted(&self) -> usize {
+        self.terms.nrows() - (self.blocks.right - self.blocks.left)
+    }
+}
+
+impl Sampler for NullSampler {
+    fn width(&self) -> usize {
+        self.sums.len()
+    }
+
+    fn batch(&self) -> usize {
+        if self.is_narrow { LANES } else { wide::batch(self) }
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        if self.is_narrow { narrow::worker(self) } else { wide::worker(self) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Lags, Shocks, Simulation, Spec, Trend};
+    use coint_monte_carlo::Run;
+
+    /// Fed the fit's own residuals, a process retraces the data, so both engines must return its statistics.
+    #[test]
+    fn both_engines_retrace_the_data() {
+        let panel = Simulation { series: 4, rows: 150, rank: 1, momentum: 0.3, drift: 0.2, ..Default::default() }
+            .run()
+            .unwrap();
+        let weights: Vec<f64> = (0..149).map(|t| 1.0 + f64::from(t % 5)).collect();
+        for (case, trend) in Trend::ALL.into_iter().enumerate() {
+            let (rank, lags) = (case % 3, Lags::Levels(1 + case % 4));
+            let spec =
+                Spec { trend, lags, seasonal: Some(4), weakly_exogenous: vec!["y4".into()], ..Default::default() };
+            let design = Design::new(&panel, &spec).unwrap().0.weighted(&weights);
+            let regression = design.regress().unwrap();
+            let fit = regression.fit(regression.relations(rank)).unwrap();
+            let shocks = Shocks::Fixed(regression.residuals(&fit).0.transpose().to_owned());
+            let process =
+                Process { shocks, ..Process::of_fit(&design, &fit, fit.dynamics(&design), design.lags()..150) };
+            for (sum, is_narrow) in [(rank..3, true), (rank..3, false), (1..2, true), (1..2, false)] {
+                let exact =
+                    design.observations() as f64 * regression.canonical().log_terms()[sum.clone()].iter().sum::<f64>();
+                let draw = |compared_with| {
+                    let sampler = NullSampler::bootstrap(&regression, process.clone(), sum.clone(), exact);
+                    Run::default().collect("test", &NullSampler { is_narrow, compared_with, ..sampler }, 1).unwrap()[0]
+                };
+                assert!((draw(None) - exact).abs() < 1e-5, "{trend}: {} against {exact}", draw(None));
+                if sum.len() == 1 {
+                    assert!(draw(Some(exact - 0.01)) > exact - 0.01 && draw(Some(exact + 0.01)) < exact + 0.01);
+                }
+            }
+        }
+    }
+}
