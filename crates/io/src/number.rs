@@ -1,0 +1,165 @@
+//! Numbers as providers and spreadsheets write them.
+
+use std::borrow::Cow;
+
+const MISSING: [&str; 22] = [
+    "", ".", "..", "...", "-", "--", "---", "–", "—", ":", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "#n/a n/a",
+    "<na>", "nan", "null", "none", "nd",
+];
+
+/// The decimal mark of a file. The other of the two marks separates thousands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Decimal {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+pub(crate) fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+}
+
+/// A cell without its padding, and without the quotes or Excel guards that padding kept in place.
+pub(crate) fn clean(cell: &[u8]) -> Cow<'_, str> {
+    fn strip(text: &str) -> &str {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+        let unquoted = text.trim_start_matches('=').strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        unquoted.map_or_else(|| text.strip_prefix('\'').map_or(text, |rest| rest.trim_end_matches('\'')), str::trim)
+    }
+    match String::from_utf8_lossy(cell) {
+        Cow::Borrowed(text) => strip(text).into(),
+        Cow::Owned(text) => strip(&text).to_owned().into(),
+    }
+}
+
+/// Whether a cell is a number under either mark. `3M` is a maturity here, not three million.
+pub(crate) fn is_number(cell: &str) -> bool {
+    let is_tenor = cell.ends_with(['K', 'M', 'B', 'T', 'k']) && !cell.contains(['.', ',']);
+    !is_tenor && (parse(cell, Decimal::Point).is_some() || parse(cell, Decimal::Comma).is_some())
+}
+
+/// The mark that a cell proves, if it is a number under that one alone.
+pub(crate) fn proven_mark(cell: &str) -> Option<Decimal> {
+    match (parse(cell, Decimal::Point), parse(cell, Decimal::Comma)) {
+        (Some(_), None) => Some(Decimal::Point),
+        (None, Some(_)) => Some(Decimal::Comma),
+        _ => None,
+    }
+}
+
+/// A finite number with any of: a sign or accounting brackets, a currency, thousands separators, a
+/// percent sign (5% is 5), or a suffix K, M, B or T.
+pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+    let (mark, separator) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let start = cell.find(|c: char| c.is_ascii_digit() || c == mark)?;
+    let last_digit = cell.rfind(|c: char| c.is_ascii_digit()).filter(|&last| last >= start)?;
+    let end = last_digit + 1 + usize::from(cell[last_digit + 1..].starts_with(mark));
+    let (before, digits, after) = (&cell[..start], &cell[start..end], &cell[end..]);
+    let (after, exponent) = match after.chars().next().zip(after.get(1..)) {
+        Some((suffix @ ('K' | 'k' | 'M' | 'B' | 'T'), rest)) if !rest.starts_with(char::is_alphabetic) => {
+            (rest, ["e3", "e3", "e6", "e9", "e12"]["KkMBT".find(suffix)?])
+        }
+        _ => (after, ""),
+    };
+    let is_negative = negation(before, after)?;
+
+    let (whole, fraction) = digits.split_at(digits.find([mark, 'e', 'E']).unwrap_or(digits.len()));
+    let groups: Vec<&str> = whole.split([separator, ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']).collect();
+    if let [first, middle @ .., last] = &groups[..] {
+        // Indian numbers have groups of two before the last.
+        let is_grouped = (1..=3).contains(&first.len()) && !first.starts_with('0') && last.len() == 3;
+        if !is_grouped || middle.iter().any(|group| !(2..=3).contains(&group.len())) {
+            return None;
+        }
+    }
+    if fraction.contains(separator) || !groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit())) {
+        return None;
+    }
+    let value: f64 = format!("{}{}{exponent}", groups.concat(), fraction.replace(mark, ".")).parse().ok()?;
+    value.is_finite().then_some(if is_negative { -value } else { value })
+}
+
+/// Whether the text around the digits makes them negative; `None` if it is no mere decoration.
+fn negation(before: &str, after: &str) -> Option<bool> {
+    let is_bracketed = before.contains('(') && after.contains(')');
+    let mut minuses = usize::from(is_bracketed);
+    for side in [before, after] {
+        let letters = side.trim_matches(|c: char| !c.is_ascii_uppercase());
+        let is_currency =
+            (letters.len() == 3 && side.contains(char::is_whitespace)) || (letters.len() <= 2 && side.contains('$'));
+        for c in side.chars() {
+            match c {
+                '-' | '−' | '–' => minuses += 1,
+                '(' | ')' if is_bracketed => {}
+                'A'..='Z' if is_currency => {}
+                '+' | '%' | '$' | '¢'..='¥' | '₠'..='⃀' => {}
+                _ if c.is_whitespace() => {}
+                _ => return None,
+            }
+        }
+    }
+    (minuses <= 1).then_some(minuses == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{RngExt, SeedableRng};
+
+    #[test]
+    fn any_number_survives_any_way_of_writing_it() {
+        let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..5000 {
+            let cents = rng.random_range(0..10u64.pow(12)) / 10u64.pow(rng.random_range(0..12));
+            let (decimal, mark, separators) =
+                [(Decimal::Point, '.', [",", "'", " ", ""]), (Decimal::Comma, ',', [".", "\u{a0}", " ", ""])]
+                    [rng.random_range(0..2)];
+            let whole = (cents / 100).to_string();
+            let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+            let digits = format!("{}{mark}{:02}", groups.join(separators[rng.random_range(0..4)]), cents % 100);
+            let forms = [
+                ("", "", 1.0),
+                ("-", "", -1.0),
+                ("$", "", 1.0),
+                ("-$", "", -1.0),
+                ("", " €", 1.0),
+                ("(£", ")", -1.0),
+                ("−", "%", -1.0),
+                ("USD ", "", 1.0),
+            ];
+            let (before, after, sign) = forms[rng.random_range(0..forms.len())];
+            let cell = format!("{before}{digits}{after}");
+            assert_eq!(parse(&cell, decimal), Some(sign * cents as f64 / 100.0), "{cell}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_number_is_not_made_one() {
+        for cell in [
+            "1.2.3",
+            "12,34.5",
+            "2020-01-02",
+            "1/2",
+            "inf",
+            "1e999",
+            "--5",
+            "10Y",
+            "Q1",
+            "1 2",
+            "<0.01",
+            "\u{fffd}5",
+            "(5",
+            "e5",
+            ".",
+        ] {
+            assert!(!is_number(cell), "{cell}");
+        }
+        assert_eq!(parse("29.65K", Decimal::Point), Some(29_650.0));
+        assert_eq!(
+            ["1,234", "0,123", "1.5", "1,5e-3"].map(proven_mark),
+            [None, Some(Decimal::Comma), Some(Decimal::Point), Some(Decimal::Comma)]
+        );
+    }
+}
