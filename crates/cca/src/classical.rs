@@ -1,0 +1,79 @@
+use crate::data::Data;
+use crate::pairs::{Pairs, split, whitened_cross, whitening};
+use crate::randomisation::SignFlips;
+use crate::{Analysis, Cca, Independence, SignalModel};
+use coint_core::{Code, Result, Test, Warning, counted};
+use coint_linalg::{Mat, Matrix, Svd};
+use coint_monte_carlo::bootstrap_tests;
+
+const SAME: f64 = 1e-9;
+
+pub(crate) fn analyse(data: Data, settings: &Cca) -> Result<Analysis> {
+    let root = data.root();
+    let roots = split(&root, data.preparation.left);
+    let whitenings = roots.map(whitening);
+    let cross = whitened_cross(roots, &whitenings);
+    let pairs = Pairs::new(&cross, &whitenings);
+    let (left, right) = cross.shape();
+    let squares: Vec<f64> = pairs.values.iter().map(|value| value.min(1.0).powi(2)).collect();
+    let shape = data.freedom.filter(|&freedom| left + right <= freedom).map(|freedom| [left, right, freedom]);
+    let warnings = degeneracies(&squares, [left, right], &data);
+
+    let flips = (shape.is_some() && data.panel.is_some() && settings.draws != Some(0))
+        .then(|| SignFlips::new(&data.rows, &whitenings));
+    let tests = flips
+        .map(|flips| bootstrap_tests(&settings.run, "random signs", &flips, &squares, settings.draws, settings.level))
+        .transpose()?;
+    let mut analysis = Analysis::new(data, roots, pairs.truncated(settings.components.unwrap_or(usize::MAX)), settings);
+    // Any whitening is the symmetric one times a rotation, which is its polar factor.
+    let [left_turn, right_turn]: [Mat<f64>; 2] =
+        whitenings.map(|whitening| Svd::new(whitening.as_ref())).map(|svd| svd.u.times_t(svd.v));
+    analysis.whitened_cross_covariance = Some(left_turn.times(cross).times_t(right_turn).to_rows());
+    analysis.joint_determinant = Some(squares.iter().map(|square| 1.0 - square).product());
+    analysis.warnings.extend(warnings);
+    if let Some(shape) = shape {
+        let (independence, model) =
+            (Independence::new(&squares, shape, settings)?, SignalModel::new(left, right, shape[2])?);
+        let laws = independence.largest_root_gaussian;
+        let gaussian = Test::new(squares[0], laws.jacobi.unwrap_or(laws.tracy_widom));
+        let is_clear = |i: usize| {
+            tests.as_ref().is_none_or(|tests| tests[i].rejects(settings.level))
+                && model.p_value(squares[i]) <= settings.level.get()
+        };
+        analysis.signals =
+            (0..squares.len()).take_while(|&i| is_clear(i)).map_while(|i| model.signal(squares[i].sqrt())).collect();
+        analysis.largest_root = Some(tests.map_or(gaussian, |tests| tests[0]));
+        (analysis.detectable_correlation, analysis.independence, analysis.shape) =
+            (Some(model.detectable()), Some(independence), Some(shape));
+    }
+    Ok(analysis)
+}
+
+fn degeneracies(squares: &[f64], ranks: [usize; 2], data: &Data) -> Vec<Warning> {
+    let mut findings = vec![];
+    for ((name, count), rank) in
+        [("left", data.preparation.left), ("right", data.preparation.right)].into_iter().zip(ranks)
+    {
+        if rank < count {
+            findings.push(format!(
+                "the {count} {name} columns span only {}, so other weights give the same scores",
+                counted(rank, "dimension")
+            ));
+        }
+    }
+    let forced = data.freedom.map_or(0, |freedom| (ranks[0] + ranks[1]).saturating_sub(freedom));
+    if forced > 0 {
+        let forced = counted(forced, "correlation");
+        findings.push(format!("there are more variables than rows, which forces {forced} to 1 and rules out every test; use --method ridge"));
+    } else if squares[0] > 1.0 - SAME {
+        findings.push(
+            "a correlation of 1 means that a combination of one block is exactly a combination of the other".into(),
+        );
+    }
+    let is_tied = |&i: &usize| squares[i - 1].sqrt() - squares[i].sqrt() < SAME && squares[i] > SAME;
+    if let Some(i) = (forced + 1..squares.len()).find(is_tied) {
+        findings
+            .push(format!("correlations {i} and {} are equal, so only the span of their weights is determined", i + 1));
+    }
+    findings.into_iter().map(|message| Warning::new(Code::Degenerate, message)).collect()
+}
