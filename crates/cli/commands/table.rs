@@ -1,0 +1,209 @@
+use crate::options::{Counts, TRENDS, choice};
+use crate::output::{Session, typed_command};
+use clap::{Args, Subcommand};
+use coint::laws::Wachter;
+use coint::tables::{
+    self, AiryTable, CcaTable, Family, GRID, HighDimTable, JohansenTable, Shard, Tabulation, WachterTable,
+};
+use coint::{Result, Statistic, Trend};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Table {
+    #[command(subcommand)]
+    law: Law,
+}
+
+#[derive(Clone)]
+struct Probabilities(Vec<f64>);
+
+fn probabilities(text: &str) -> std::result::Result<Probabilities, std::num::ParseFloatError> {
+    if text == "grid" {
+        return Ok(Probabilities(GRID.to_vec()));
+    }
+    text.split(',').map(|number| number.trim().parse()).collect::<std::result::Result<_, _>>().map(Probabilities)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Simulation")]
+struct How {
+    /// The quantiles to give; `grid` stands for the 23 of the built-in tables
+    #[arg(long, default_value = "0.9,0.95,0.99", value_parser = probabilities, value_name = "P,P")]
+    probabilities: Probabilities,
+    /// Also give the p-value of this statistic
+    #[arg(long, value_name = "STATISTIC", allow_negative_numbers = true)]
+    p_value: Option<f64>,
+    /// Simulate N draws [default: exact or built-in values, else 100000]
+    #[arg(long, value_name = "N")]
+    draws: Option<u64>,
+    /// Simulate until every standard error is at most this
+    #[arg(long, value_name = "ERROR")]
+    precision: Option<f64>,
+    /// Save progress to this file every few seconds, and resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Do part i of n, and leave it in the checkpoint file for `coint table merge`
+    #[arg(long, value_name = "I/N", requires = "checkpoint")]
+    shard: Option<Shard>,
+}
+
+#[derive(Subcommand)]
+enum Law {
+    /// Johansen's likelihood ratios, in the limit or in finite samples
+    #[command(
+        after_help = "Examples:\n  coint table johansen --statistic max-eigen --dimension 1..20\n  coint table johansen --dimension 4 --observations 50,100,200,400 --lags 2"
+    )]
+    Johansen {
+        /// trace, max-eigen, or sum-M for rank r against r + M
+        #[arg(long, default_value = "trace", value_delimiter = ',')]
+        statistic: Vec<Statistic>,
+        /// The deterministic cases
+        #[arg(long, default_value = "constant", value_delimiter = ',', value_parser = choice::<Trend>(TRENDS))]
+        trend: Vec<Trend>,
+        /// K - r, the number of common trends
+        #[arg(long, default_value = "1..12")]
+        dimension: Counts,
+        /// The number of weakly exogenous I(1) series
+        #[arg(long, default_value_t = 0, value_name = "N")]
+        weakly_exogenous: usize,
+        /// Breaks, as shares of the sample
+        #[arg(long = "break", value_delimiter = ',', value_name = "SHARE")]
+        breaks: Vec<f64>,
+        /// Finite samples of Gaussian walks that start at 0; three or more sizes also give response surfaces
+        #[arg(long, value_name = "T")]
+        observations: Option<Counts>,
+        /// The VAR order in levels that is fitted to them
+        #[arg(long, default_value_t = 1, requires = "observations")]
+        lags: usize,
+        /// Give them the drift that the limits of `constant` and `trend` assume
+        #[arg(long, requires = "observations")]
+        drift: bool,
+        #[command(flatten)]
+        how: How,
+    },
+    /// Sums of the largest Airy points; one term is the Tracy-Widom law
+    #[command(after_help = "Example:\n  coint table airy --terms 1..3 --p-value -0.28")]
+    Airy {
+        /// The numbers of terms
+        #[arg(long, default_value = "1..10")]
+        terms: Counts,
+        #[command(flatten)]
+        how: How,
+    },
+    /// The large-K statistic in finite samples
+    #[command(after_help = "Example:\n  coint table high-dim --series 92 --observations 521 --jacobi")]
+    HighDim {
+        /// The number of series
+        #[arg(long, value_name = "K")]
+        series: usize,
+        /// The sample sizes, each one less than the rows
+        #[arg(long, value_name = "T")]
+        observations: Counts,
+        /// The VAR order in levels
+        #[arg(long, default_value_t = 1)]
+        lags: usize,
+        /// The numbers of terms
+        #[arg(long, default_value = "1")]
+        terms: Counts,
+        /// Take 2/K from the parameters of the test
+        #[arg(long)]
+        finite_sample_correction: bool,
+        /// Use the Jacobi approximation, at O(K) a draw, in place of whole panels
+        #[arg(long)]
+        jacobi: bool,
+        #[command(flatten)]
+        how: How,
+    },
+    /// The Wachter law of the eigenvalues: give --series and --observations, or --p and --q
+    #[command(after_help = "Example:\n  coint table wachter --series 92 --observations 521 --plot wachter.svg")]
+    Wachter {
+        /// The number of series of a large-K test
+        #[arg(long, value_name = "K", requires = "observations", required_unless_present = "q")]
+        series: Option<usize>,
+        /// Its sample size
+        #[arg(long, value_name = "T", requires = "series")]
+        observations: Option<usize>,
+        /// Its VAR order in levels
+        #[arg(long, default_value_t = 1)]
+        lags: usize,
+        /// The first shape parameter; M/K for blocks of K and M variables
+        #[arg(long, default_value_t = 2.0, requires = "q")]
+        p: f64,
+        /// The second shape parameter; (rows - 1 - M)/K for such blocks
+        #[arg(long, conflicts_with = "series")]
+        q: Option<f64>,
+        #[command(flatten)]
+        how: How,
+    },
+    /// The largest squared canonical correlation of independent Gaussian blocks
+    #[command(after_help = "Example:\n  coint table cca --left 10 --right 20 --observations 250")]
+    Cca {
+        /// The number of variables in one block
+        #[arg(long, value_name = "K")]
+        left: usize,
+        /// The number in the other
+        #[arg(long, value_name = "M")]
+        right: usize,
+        /// The numbers of rows, which are centred
+        #[arg(long, value_name = "N")]
+        observations: Counts,
+        #[command(flatten)]
+        how: How,
+    },
+    /// Join the files of all shards into the table of the whole run
+    #[command(after_help = "Example:\n  coint table merge shards/*.json --format latex")]
+    Merge {
+        /// The checkpoint file of each shard
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+}
+
+impl Table {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let (family, how): (Box<dyn Family>, How) = match self.law {
+            Law::Merge { files } => return session.emit(&tables::merge(&files)?),
+            Law::Johansen { statistic, trend, dimension, weakly_exogenous, breaks, observations, lags, drift, how } => {
+                let (dimensions, observations) = (dimension.0, observations.map_or(vec![], |sizes| sizes.0));
+                (
+                    Box::new(JohansenTable {
+                        trends: trend,
+                        statistics: statistic,
+                        dimensions,
+                        weakly_exogenous,
+                        breaks,
+                        observations,
+                        lags,
+                        drift,
+                    }),
+                    how,
+                )
+            }
+            Law::Airy { terms, how } => (Box::new(AiryTable { terms: terms.0 }), how),
+            Law::HighDim { series, observations, lags, terms, finite_sample_correction, jacobi, how } => (
+                Box::new(HighDimTable {
+                    series,
+                    observations: observations.0,
+                    lags,
+                    terms: terms.0,
+                    finite_sample_correction,
+                    jacobi,
+                }),
+                how,
+            ),
+            Law::Wachter { series, observations, lags, p, q, how } => {
+                let of_test = || Wachter::of_test(series.unwrap_or(0), observations.unwrap_or(0), lags);
+                (Box::new(WachterTable(q.map_or_else(of_test, |q| Wachter::new(p, q))?)), how)
+            }
+            Law::Cca { left, right, observations, how } => {
+                (Box::new(CcaTable { left, right, observations: observations.0 }), how)
+            }
+        };
+        let How { probabilities: Probabilities(probabilities), p_value, draws, precision, checkpoint, shard } = how;
+        let (command, run) = (typed_command(), session.run());
+        session.emit(
+            &Tabulation { probabilities, draws, precision, p_value_of: p_value, checkpoint, shard, command, run }
+                .table(&*family)?,
+        )
+    }
+}

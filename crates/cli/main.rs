@@ -1,0 +1,30 @@
+//! The `coint` command: arguments in, results out.
+
+mod commands;
+mod input;
+mod options;
+mod output;
+
+use clap::Parser;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Cointegration tests that hold at any number of series, critical values, and canonical correlation analysis.
+#[derive(Parser)]
+#[command(name = "coint", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  coint rank sample:treasury --columns 3M,1Y")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    output: output::Output,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, output } = Cli::parse();
+    let Err(error) = output.start().and_then(|session| command.run(&session)) else { return ExitCode::SUCCESS };
+    let message = format!("error: {error}\n  help: {}", error.help());
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{}", output::printable(&message));
+    ExitCode::from(if matches!(error, coint::Error::Usage { .. }) { 2 } else { 1 })
+}

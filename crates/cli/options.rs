@@ -1,0 +1,102 @@
+//! Options and value parsers that several commands share.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use coint::{Lags, Level, Method, RankTest, Resampling, Run, Spec, Statistic, Trend};
+use std::str::FromStr;
+
+pub const TRENDS: &[&str] = &["none", "rconstant", "constant", "rtrend", "trend"];
+const LONGEST_RANGE: usize = 2000;
+
+/// One of `names`, which help and completions then list.
+pub fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+pub fn level(text: &str) -> Result<Level, String> {
+    text.parse()
+        .ok()
+        .and_then(|level| Level::new(level).ok())
+        .ok_or_else(|| "give a probability from 0.0001 to 0.5, such as 0.05".into())
+}
+
+/// Whole numbers written like `1..12` or `5,10,20..25`.
+#[derive(Debug, Clone)]
+pub struct Counts(pub Vec<usize>);
+
+impl FromStr for Counts {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Self, String> {
+        let range = |part: &str| {
+            let (first, last) = part.split_once("..").unwrap_or((part, part));
+            let (first, last) = (first.trim().parse::<usize>().ok()?, last.trim().parse::<usize>().ok()?);
+            (first > 0 && last.checked_sub(first)? < LONGEST_RANGE).then_some(first..=last)
+        };
+        let ranges = text.split(',').map(range).collect::<Option<Vec<_>>>();
+        let help =
+            || format!("give positive numbers and ranges like 1..12 or 5,10,20, of at most {LONGEST_RANGE} values");
+        Ok(Self(ranges.ok_or_else(help)?.into_iter().flatten().collect()))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelOptions {
+    /// The VAR order in levels, or the rule that chooses it: auto, aic, bic, hq
+    #[arg(long, default_value = "auto", value_name = "N|RULE")]
+    lags: Lags,
+    /// The deterministic terms; an r in front restricts the last one to the relations
+    #[arg(long, default_value = "constant", value_parser = choice::<Trend>(TRENDS))]
+    trend: Trend,
+    /// Centred dummies for N seasons
+    #[arg(long, value_name = "N")]
+    seasonal: Option<usize>,
+    /// Columns that enter as unrestricted regressors
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    exog: Vec<String>,
+    /// I(1) columns that enter the relations but have no equation
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    weakly_exogenous: Vec<String>,
+    /// The first date of a new level (with --trend rconstant) or level and trend (rtrend)
+    #[arg(long = "break", value_delimiter = ',', value_name = "DATE")]
+    breaks: Vec<String>,
+}
+
+impl From<ModelOptions> for Spec {
+    fn from(ModelOptions { lags, trend, seasonal, exog, weakly_exogenous, breaks }: ModelOptions) -> Self {
+        Self { trend, lags, seasonal, exog, weakly_exogenous, breaks }
+    }
+}
+
+/// How the rank is decided.
+#[derive(Args)]
+#[command(next_help_heading = "Test")]
+pub struct VerdictOptions {
+    /// The test that decides; the bootstrap holds its level at any K and under changing volatility
+    #[arg(long, default_value = "bootstrap", value_parser = choice::<Method>(&["bootstrap", "johansen", "high-dim"]))]
+    method: Method,
+    /// The significance level
+    #[arg(long, default_value = "0.05", value_parser = level)]
+    level: Level,
+    /// Exactly N draws for each rank [default: stop once the verdict is certain]
+    #[arg(long, value_name = "N")]
+    draws: Option<usize>,
+    /// trace, max-eigen, or sum-M for rank r against r + M [default: max-eigen; trace with --method johansen]
+    #[arg(long)]
+    statistic: Option<Statistic>,
+    /// wild and iid are the unweighted bootstraps of Cavaliere, Rahbek and Taylor
+    #[arg(long, default_value = "weighted", value_name = "KIND", value_parser = choice::<Resampling>(&["weighted", "wild", "iid"]))]
+    bootstrap: Resampling,
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+impl VerdictOptions {
+    pub fn into_test(self, run: Run) -> RankTest {
+        let Self { method, level, draws, statistic, bootstrap, model } = self;
+        RankTest { spec: model.into(), method, level, draws, statistic, bootstrap, run, ..RankTest::default() }
+    }
+}

@@ -1,0 +1,43 @@
+//! Cointegration tests that hold at any number of series, and canonical correlation analysis.
+
+pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
+pub use coint_core::{
+    Code, Dataset, Document, Error, Figure, Frequency, Level, Missing, Panel, Ragged, Report, Result, Sample, Stamp,
+    Table, Test, Warning,
+};
+#[cfg(feature = "io")]
+pub use coint_io::{Decimal, Reader, polars, read};
+pub use coint_johansen::Statistic;
+pub use coint_linalg::{Mat, MatRef};
+pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run};
+pub use coint_rank::{Method, Rank, RankTest, Resampling};
+pub use coint_var_model::{Errors, Lags, Simulation, Spec, Trend};
+
+/// The parts of results.
+pub mod results {
+    pub use coint_cca::{Independence, RootLaws, Scores, Side, Signal, SignalModel, Subset, Wilks};
+    pub use coint_high_dim::HighDim;
+    pub use coint_johansen::{Johansen, RankHypothesis};
+    pub use coint_rank::{Bootstrap, Placebo};
+    pub use coint_var_model::{LagChoice, LagSelection, Model, Volatility};
+}
+
+/// Null laws, with density, distribution, quantile and sampling.
+pub mod laws {
+    pub use coint_high_dim::{AirySum, Jacobi, TracyWidom, Wachter};
+    pub use coint_johansen::{JohansenLaw, LimitDesign};
+    pub use coint_monte_carlo::{Law, Tabulated, rand, statrs};
+}
+
+/// Tables of critical values.
+pub mod tables {
+    pub use coint_high_dim::{AiryTable, CcaTable, HighDimTable, WachterTable};
+    pub use coint_johansen::JohansenTable;
+    pub use coint_monte_carlo::{CriticalValues, Family, GRID, Shard, Tabulation, merge};
+}
+
+/// Results as Markdown, LaTeX, HTML, CSV and plots.
+pub mod render {
+    pub use coint_core::{Block, Cell, Chart, Layer, write_atomically};
+    pub use coint_report::*;
+}

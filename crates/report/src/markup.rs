@@ -1,0 +1,96 @@
+//! Documents as Markdown, LaTeX and HTML. Unlike a screen, they show every row of a table.
+
+use coint_core::{Block, Document, Table};
+
+fn render(document: &Document, paragraph: impl Fn(&str) -> String, table: impl Fn(&Table) -> String) -> String {
+    let block = |block: &Block| match block {
+        Block::Text(text) => paragraph(text),
+        Block::Table(own) => table(own),
+    };
+    document.visible().map(block).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+/// The header and then the rows, each made by `line` from its escaped cells.
+fn lines(table: &Table, escape: fn(&str) -> String, line: impl Fn(Vec<String>) -> String) -> (String, String) {
+    let escaped = |cells: &Vec<String>| line(cells.iter().map(|cell| escape(cell)).collect());
+    (escaped(&table.header), table.formatted(usize::MAX).iter().map(escaped).collect::<Vec<_>>().join("\n"))
+}
+
+fn escape(text: &str, replacement: impl Fn(char) -> Option<String>) -> String {
+    text.chars().map(|c| if c.is_control() { " ".into() } else { replacement(c).unwrap_or_else(|| c.into()) }).collect()
+}
+
+fn escape_markdown(text: &str) -> String {
+    escape(text, |c| match c {
+        '<' => Some("&lt;".into()),
+        '&' => Some("&amp;".into()),
+        _ => "\\`*_[]>|#~$".contains(c).then(|| format!("\\{c}")),
+    })
+}
+
+/// A document as GitHub-flavoured Markdown.
+pub fn markdown(document: &Document) -> String {
+    render(document, escape_markdown, |table| {
+        let (header, rows) = lines(table, escape_markdown, |cells| format!("| {} |", cells.join(" | ")));
+        let rule: String = (0..table.header.len()).map(|j| if table.is_text(j) { "---|" } else { "---:|" }).collect();
+        format!("{}\n\n{header}\n|{rule}\n{rows}", escape_markdown(&table.title))
+    })
+}
+
+fn escape_latex(text: &str) -> String {
+    let escaped = escape(text, |c| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => Some(format!("\\{c}")),
+        '\\' => Some("\\textbackslash{}".into()),
+        '~' => Some("\\textasciitilde{}".into()),
+        '^' => Some("\\textasciicircum{}".into()),
+        '<' | '>' | '|' => Some(format!("${c}$")),
+        // After \\ these would start its options.
+        '[' | '*' => Some(format!("{{{c}}}")),
+        '`' => Some("'".into()),
+        _ => None,
+    });
+    match escaped.strip_prefix('-').filter(|rest| rest.parse::<f64>().is_ok()) {
+        Some(size) => format!("$-${size}"),
+        None => escaped.replace("--", "-{}-"),
+    }
+}
+
+/// A document as LaTeX to `\input`. It needs no package.
+pub fn latex(document: &Document) -> String {
+    render(document, escape_latex, |table| {
+        let (header, rows) = lines(table, escape_latex, |cells| format!("{} \\\\", cells.join(" & ")));
+        let alignment: String = (0..table.header.len()).map(|j| if table.is_text(j) { 'l' } else { 'r' }).collect();
+        let tabular =
+            format!("\\begin{{tabular}}{{{alignment}}}\n\\hline\n{header}\n\\hline\n{rows}\n\\hline\n\\end{{tabular}}");
+        format!(
+            "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}}}\n{tabular}\n\\end{{table}}",
+            escape_latex(&table.title)
+        )
+    })
+}
+
+/// Text that is safe between HTML tags and inside quoted attributes.
+pub fn escape_html(text: &str) -> String {
+    escape(text, |c| "<>&\"'".contains(c).then(|| format!("&#{};", u32::from(c))))
+}
+
+/// A document as a fragment of HTML.
+pub fn html(document: &Document) -> String {
+    render(
+        document,
+        |text| format!("<p>{}</p>", escape_html(text)),
+        |table| {
+            let sides: Vec<&str> =
+                (0..table.header.len()).map(|j| if table.is_text(j) { "left" } else { "right" }).collect();
+            let cell = |(text, side): (String, &&str)| format!("<td style=\"text-align:{side}\">{text}</td>");
+            let (header, rows) = lines(table, escape_html, |cells| {
+                format!("<tr>{}</tr>", cells.into_iter().zip(&sides).map(cell).collect::<String>())
+            });
+            let header = header.replace("<td ", "<th ").replace("</td>", "</th>");
+            format!(
+                "<table>\n<caption>{}</caption>\n<thead>{header}</thead>\n<tbody>\n{rows}\n</tbody>\n</table>",
+                escape_html(&table.title)
+            )
+        },
+    )
+}
