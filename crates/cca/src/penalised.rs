@@ -50,7 +50,7 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
 }
 
 fn condition(covariance: Mat<f64>) -> Option<f64> {
-    let values = symmetric_eigenvalues(covariance.clone(), covariance.nrows());
+    let values = symmetric_eigenvalues(covariance.as_ref(), covariance.nrows());
     Some(values[0] / values[values.len() - 1]).filter(|ratio| (0.0..1e14).contains(ratio))
 }
 

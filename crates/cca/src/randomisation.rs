@@ -11,7 +11,10 @@ const RUNS: std::ops::RangeInclusive<usize> = 32..=128;
 const STORED_VALUES: usize = 25_000_000;
 
 fn largest_square(cross: MatRef<'_, f64>) -> f64 {
-    symmetric_eigenvalues(if cross.nrows() < cross.ncols() { cross.transpose().gram() } else { cross.gram() }, 1)[0]
+    symmetric_eigenvalues(
+        if cross.nrows() < cross.ncols() { cross.transpose().gram() } else { cross.gram() }.as_ref(),
+        1,
+    )[0]
 }
 
 /// Gives the left block a random sign on each run of rows. That keeps each row's size, so fat tails and

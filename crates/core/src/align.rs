@@ -88,7 +88,7 @@ impl Ragged {
     /// # Ok::<(), coint_core::Error>(())
     /// ```
     pub fn complete(mut self, missing: Missing) -> Result<Panel> {
-        if !self.columns.iter().any(|column| column.iter().any(|value| value.is_nan())) {
+        if !self.columns.iter().any(|column| crate::ragged::find(column, f64::is_nan).is_some()) {
             return Ok(self.into_panel());
         }
         let common = self.common_range()?;

@@ -100,11 +100,11 @@ impl Layer {
         Self::Line((0..=200).map(|i| (x(i), function(x(i)))).collect())
     }
 
-    /// A histogram of `values` with total area 1, in bins `width` wide of which one starts at `origin`.
-    pub fn histogram(values: &[f64], origin: f64, width: f64) -> Self {
+    /// A histogram of `values` with total area 1, in bins `width` wide from 0 on.
+    pub fn histogram(values: &[f64], width: f64) -> Self {
         let mut counts = std::collections::BTreeMap::new();
-        values.iter().for_each(|value| *counts.entry(((value - origin) / width).floor() as i64).or_insert(0.0) += 1.0);
-        let edge = |bin: i64| origin + bin as f64 * width;
+        values.iter().for_each(|value| *counts.entry((value / width).floor() as i64).or_insert(0.0) += 1.0);
+        let edge = |bin: i64| bin as f64 * width;
         let bar = |(bin, count): (i64, f64)| (edge(bin), edge(bin + 1), count / (values.len() as f64 * width));
         Self::Bars(counts.into_iter().map(bar).collect())
     }

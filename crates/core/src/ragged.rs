@@ -19,6 +19,12 @@ pub struct Ragged {
     pub(crate) notes: Vec<Warning>,
 }
 
+/// The first such value. A pass without an early exit vectorises, and nearly always finds none.
+pub(crate) fn find(column: &[f64], is_sought: impl Fn(f64) -> bool) -> Option<usize> {
+    let is_there = column.iter().fold(false, |found, &value| found | is_sought(value));
+    is_there.then(|| column.iter().position(|&value| is_sought(value)))?
+}
+
 /// The dates on which one series has values.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Coverage {
@@ -50,7 +56,7 @@ impl Ragged {
             return Err(Error::input(format!("two series are called `{name}`"), "rename or remove one of them"));
         }
         for (name, column) in names.iter().zip(&columns) {
-            if let Some(row) = column.iter().position(|value| value.abs() > LARGEST_VALUE) {
+            if let Some(row) = find(column, |value| value.abs() > LARGEST_VALUE) {
                 let message = format!("`{name}` is {:e} on {}, which is not a usable number", column[row], stamps[row]);
                 return Err(Error::input(message, "correct the value, or leave it blank"));
             }
@@ -153,7 +159,7 @@ impl Ragged {
     pub fn log<Pattern: AsRef<str>>(mut self, optional: &[Pattern]) -> Result<Self> {
         let mut positive = vec![];
         for (name, column) in self.names.iter().zip(&mut self.columns) {
-            match column.iter().position(|&value| value <= 0.0) {
+            match find(column, |value| value <= 0.0) {
                 None => positive.push(column),
                 Some(_) if matches_any(optional, name) => {
                     self.notes.push(Warning::new(

@@ -5,7 +5,7 @@ use coint_monte_carlo::Law;
 /// The histogram of squared canonical correlations under their Wachter density, with the first `spikes` marked.
 pub fn spectrum_chart(eigenvalues: &[f64], law: &Wachter, spikes: usize) -> Chart {
     let bins = (1.6 * (eigenvalues.len() as f64).sqrt()).round().clamp(4.0, 40.0);
-    let histogram = Layer::histogram(eigenvalues, law.lower, (law.upper - law.lower) / bins);
+    let histogram = Layer::histogram(eigenvalues, law.upper / (bins * law.upper / (law.upper - law.lower)).round());
     // With equal blocks the density has a pole at zero.
     let start = if law.p < 1.2 { law.quantile(0.08) } else { law.lower };
     let chart = Chart::new("Spectrum against the Wachter law", "squared canonical correlation", "density")

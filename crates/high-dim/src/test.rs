@@ -1,11 +1,13 @@
 use crate::{AirySum, TracyWidom, Wachter};
 use coint_core::{Cell, Error, Level, Panel, Result, Table, Test, ensure, row};
-use coint_linalg::{Blocks, Canonical, Dependent, Factor, MatMut, dot, mean};
+use coint_linalg::{Blocks, Canonical, Dependent, Factor, Implied, Mat, dot, mean};
 use coint_monte_carlo::Law;
 use serde::Serialize;
 
 /// Sums of up to this many terms are reported.
 const REPORTED_TERMS: usize = 10;
+/// From so many series on, the time saved on the Gram matrix is worth the digit that it costs.
+const WIDE: usize = 50;
 
 /// The dimensions of a large-K test, and the constants that follow from them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,31 +55,36 @@ impl LargeKDesign {
         let drifts: Vec<f64> = levels.iter().map(|x| (x[observations] - x[0]) / observations as f64).collect();
         let centres: Vec<f64> = levels.iter().map(|x| mean(&x[..observations])).collect();
         let middle = (observations - 1) as f64 / 2.0;
-        let fill = |first: usize, chunk: MatMut<'_, f64>| {
-            for (position, column) in chunk.col_iter_mut().enumerate() {
-                let out = column.try_as_col_major_mut().expect("columns are contiguous").as_slice_mut();
-                let Some(position) = position.checked_sub(1) else {
-                    out.fill(1.0);
-                    continue;
-                };
-                let (block, j) = (position / series, position % series);
-                let delay = if block == lags { lags - 1 } else { (block + 1) % lags };
-                let start = (first + observations - delay) % observations;
-                let (head, tail) = out.split_at_mut(out.len().min(observations - start));
-                for (out, start) in [(head, start), (tail, 0)] {
-                    let (x, drift, centre) = (&levels[j][start..], drifts[j], centres[j]);
-                    if block == lags {
-                        let line = |i: usize| drift * (f64::from((start + i) as i32) - middle);
-                        out.iter_mut().zip(x).enumerate().for_each(|(i, (out, x))| *out = x - centre - line(i));
-                    } else {
-                        out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - drift);
-                    }
+        let fill = |position: usize, first: usize, out: &mut [f64]| {
+            let Some(position) = position.checked_sub(1) else { return out.fill(1.0) };
+            let (block, j) = (position / series, position % series);
+            let delay = if block == lags { lags - 1 } else { (block + 1) % lags };
+            let start = (first + observations - delay) % observations;
+            let (head, tail) = out.split_at_mut(out.len().min(observations - start));
+            for (out, start) in [(head, start), (tail, 0)] {
+                let (x, drift, centre) = (&levels[j][start..], drifts[j], centres[j]);
+                if block == lags {
+                    let line = |i: usize| drift * (f64::from((start + i) as i32) - middle);
+                    out.iter_mut().zip(x).enumerate().for_each(|(i, (out, x))| *out = x - centre - line(i));
+                } else {
+                    out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - drift);
                 }
             }
         };
         let sizes: Vec<f64> = levels.iter().map(|x| (dot(x, x) / x.len() as f64).sqrt()).collect();
         let magnitudes = [vec![0.0], sizes.repeat(lags + 1)].concat();
-        Ok(Canonical::new(&Factor::streamed(observations, &magnitudes, &fill)?, blocks))
+        // X̃ + ΔX is X̃ shifted round the circle, with the same Gram matrix. So S₀₀ = −(S₁₀ + S₀₁).
+        let complete = |gram: &mut Mat<f64>| {
+            let (changes, levels) = (1, 1 + series);
+            for j in 0..series {
+                (j..series).for_each(|i| {
+                    gram[(changes + i, changes + j)] =
+                        -gram[(levels + i, changes + j)] - gram[(levels + j, changes + i)]
+                });
+            }
+        };
+        let implied = (lags == 1 && series >= WIDE).then_some(Implied { block: 1..1 + series, complete: &complete });
+        Ok(Canonical::new(&Factor::streamed(observations, &magnitudes, &fill, implied)?, blocks))
     }
 }
 

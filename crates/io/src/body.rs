@@ -3,7 +3,7 @@
 use crate::Reader;
 use crate::date_cell::{DateCell, clock};
 use crate::layout::{Layout, Line, records};
-use crate::number::{Decimal, clean, is_missing, is_number, parse};
+use crate::number::{Decimal, clean, is_missing, is_number, parse, short_decimal};
 use crate::sheet::{Labels, Wanted};
 use rayon::prelude::*;
 
@@ -69,6 +69,10 @@ impl Body<'_> {
             .rposition(|heading| !heading.name.is_empty())
             .map_or(layout.headings.len(), |last| last + 1);
         let marks: Vec<f64> = reader.na.iter().filter_map(|mark| mark.parse().ok()).collect();
+        let mut stretch = stretch;
+        if decimal == Decimal::Point && marks.is_empty() && wanted.texts.is_empty() {
+            stretch.start += self.plain_rows(&self.text[stretch.clone()], &mut piece);
+        }
         let (mut source, mut record) = (records(&self.text[stretch.clone()], layout.delimiter), csv::ByteRecord::new());
         while source.read_byte_record(&mut record).unwrap_or(false) {
             let line = || {
@@ -102,13 +106,64 @@ impl Body<'_> {
         piece
     }
 
+    /// Takes rows as long as they are a date and then plain numbers or blanks, and returns the bytes taken.
+    /// Parsing each number in place, with no record in between, is three times as fast.
+    fn plain_rows(&self, text: &[u8], piece: &mut Piece) -> usize {
+        let is_dated_first = self.layout.date.is_none_or(|date| date.column == 0 && !date.has_clock);
+        if !is_dated_first || self.wanted.numbers.is_empty() || memchr::memchr(b'"', text).is_some() {
+            return 0;
+        }
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text) {
+            if self.plain_row(text[start..end].trim_ascii_end(), piece).is_none() {
+                piece.values.truncate(piece.rows * self.wanted.numbers.len());
+                break;
+            }
+            (piece.rows, start) = (piece.rows + 1, end + 1);
+        }
+        start
+    }
+
+    fn plain_row(&self, line: &[u8], piece: &mut Piece) -> Option<()> {
+        let delimiter = self.layout.delimiter;
+        let cell_end = |text: &[u8]| text.iter().position(|&byte| byte == delimiter).unwrap_or(text.len());
+        if memchr::memchr_iter(delimiter, line).count() + 1 != self.layout.headings.len()
+            || line.first().is_none_or(|&byte| byte == delimiter)
+        {
+            return None;
+        }
+        let (mut rest, mut next) = (line, 0);
+        for &(column, _) in &self.wanted.numbers {
+            for _ in next..column {
+                rest = rest.get(cell_end(rest) + 1..)?;
+            }
+            let (value, length) =
+                short_decimal(rest).or_else(|| fast_float2::parse_partial(rest).ok()).unwrap_or((f64::NAN, 0));
+            if rest.get(length).is_some_and(|&byte| byte != delimiter) || value.is_infinite() {
+                return None;
+            }
+            piece.values.push(value);
+            (rest, next) = (rest.get(length + 1..).unwrap_or_default(), column + 1);
+        }
+        match self.layout.date {
+            Some(_) => piece.dates.push(self.day(&line[..cell_end(line)])?),
+            None => piece.values.last().filter(|value| !value.is_nan()).map(drop)?,
+        }
+        Some(())
+    }
+
+    fn day(&self, cell: &[u8]) -> Option<DateCell> {
+        let date = DateCell::parse(&clean(cell), self.reader.date_format.as_deref())?;
+        (date.is_written() == self.layout.date?.is_written).then_some(date)
+    }
+
     fn date(&self, record: &csv::ByteRecord) -> Option<DateCell> {
         let column = self.layout.date?;
-        let mut date = DateCell::parse(&clean(record.get(column.column)?), self.reader.date_format.as_deref())?;
+        let mut date = self.day(record.get(column.column)?)?;
         if column.has_clock {
             date.clock = clock(&clean(record.get(column.column + 1)?))?;
         }
-        (date.is_written() == column.is_written).then_some(date)
+        Some(date)
     }
 
     fn is_undated_row(&self, record: &csv::ByteRecord) -> bool {

@@ -81,6 +81,28 @@ pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
     value.is_finite().then_some(if is_negative { -value } else { value })
 }
 
+/// The number of up to eight characters at the start of `text`, such as `37.7523`, and its length.
+///
+/// Prices differ in their digits from cell to cell, so a parser with loops spends its time on mispredicted
+/// branches. This one has none. Its division is of two exact values, and so is correctly rounded.
+#[inline]
+pub(crate) fn short_decimal(text: &[u8]) -> Option<(f64, usize)> {
+    const ONES: u64 = u64::MAX / 255;
+    let digits = u64::from_le_bytes(*text.first_chunk()?) ^ (0x30 * ONES);
+    let others = (digits | ((digits & (0x7f * ONES)) + 0x76 * ONES)) & (0x80 * ONES);
+    let (point, end) =
+        (others.trailing_zeros() as usize / 8, (others & others.wrapping_sub(1)).trailing_zeros() as usize / 8);
+    if end < 2 || text.get(point) != Some(&b'.') || text.get(end).is_none_or(u8::is_ascii_alphanumeric) {
+        return None;
+    }
+    let whole = (1 << (8 * point)) - 1;
+    let packed = ((digits & whole) | ((digits >> 8) & !whole)) << (8 * (9 - end));
+    let pairs = (packed.wrapping_mul(10) + (packed >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    let integer = (fours.wrapping_mul(10_000) + (fours >> 32)) as u32;
+    Some((f64::from(integer) / [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7][end - point - 1], end))
+}
+
 /// Whether the text around the digits makes them negative; `None` if it is no mere decoration.
 fn negation(before: &str, after: &str) -> Option<bool> {
     let is_bracketed = before.contains('(') && after.contains(')');
@@ -133,6 +155,20 @@ mod tests {
             let cell = format!("{before}{digits}{after}");
             assert_eq!(parse(&cell, decimal), Some(sign * cents as f64 / 100.0), "{cell}");
         }
+    }
+
+    #[test]
+    fn the_short_parser_agrees_with_the_standard_one() {
+        let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(3);
+        let mut parsed = 0;
+        for _ in 0..200_000 {
+            let text: Vec<u8> = (0..10).map(|_| b"0123456789999..,,e-\xb9"[rng.random_range(0..20)]).collect();
+            if let Some(found) = short_decimal(&text) {
+                assert_eq!(Ok(found), fast_float2::parse_partial(&text), "{text:?}");
+                parsed += 1;
+            }
+        }
+        assert!(parsed > 10_000);
     }
 
     #[test]

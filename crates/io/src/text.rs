@@ -77,10 +77,13 @@ fn columns(pieces: Vec<Piece>, count: usize, rows: usize) -> Vec<Numbers> {
     let mut columns = vec![Numbers::default(); count];
     let gather = |(group, columns): (usize, &mut [Numbers])| {
         columns.iter_mut().for_each(|column| column.values.reserve_exact(rows));
-        for piece in pieces.iter().filter(|piece| piece.rows > 0) {
-            for (column, position) in columns.iter_mut().zip(group * COLUMN_GROUP..) {
-                let room = rows - column.values.len();
-                column.values.extend(piece.values.chunks_exact(count).take(room).map(|row| row[position]));
+        for piece in &pieces {
+            // A few rows at a time stay in the cache while each column takes its values.
+            for block in piece.values.chunks(count * COLUMN_GROUP) {
+                for (column, position) in columns.iter_mut().zip(group * COLUMN_GROUP..) {
+                    let height = (block.len() / count).min(rows - column.values.len());
+                    column.values.extend((0..height).map(|row| block[row * count + position]));
+                }
             }
         }
     };

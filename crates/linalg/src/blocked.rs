@@ -11,12 +11,28 @@ use faer::{Accum, MatMut, MatRef, Par};
 const PANEL: usize = 256;
 
 /// Inside a parallel simulation every thread is busy already, and must not pick up another draw midway.
-fn both(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+pub(crate) fn both(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     if crate::batch::is_inside_draw() {
         first();
         second();
     } else {
         rayon::join(first, second);
+    }
+}
+
+pub(crate) type Fill<'a> = dyn Fn(usize, usize, &mut [f64]) + Sync + 'a;
+
+pub(crate) fn fill_columns(chunk: MatMut<'_, f64>, first_column: usize, first_row: usize, fill: &Fill<'_>) {
+    let half = chunk.ncols() / 2;
+    if chunk.ncols() > PANEL {
+        let (left, right) = chunk.split_at_col_mut(half);
+        return both(
+            || fill_columns(left, first_column, first_row, fill),
+            || fill_columns(right, first_column + half, first_row, fill),
+        );
+    }
+    for (column, out) in (first_column..).zip(chunk.col_iter_mut()) {
+        fill(column, first_row, out.try_as_col_major_mut().expect("columns are contiguous").as_slice_mut());
     }
 }
 
@@ -36,11 +52,30 @@ pub fn add_gram(gram: MatMut<'_, f64>, x: MatRef<'_, f64>, scale: f64) {
     );
 }
 
+/// Adds X'X to the lower triangle of `gram`, but for the diagonal block `known`.
+pub fn add_gram_except(gram: MatMut<'_, f64>, x: MatRef<'_, f64>, known: std::ops::Range<usize>) {
+    let (top, _, corner, bottom) = gram.split_at_mut(known.end, known.end);
+    let (first, second) = x.split_at_col(known.end);
+    let before = || {
+        let (top, _, corner, _) = top.split_at_mut(known.start, known.start);
+        add_gram(top, first.get(.., ..known.start), 1.0);
+        add_wide_product(corner, first.get(.., known.start..).transpose(), first.get(.., ..known.start), 1.0);
+        add_gram(bottom, second, 1.0);
+    };
+    let between = || add_wide_product(corner, second.transpose(), first, 1.0);
+    if x.ncols() <= PANEL {
+        before();
+        between();
+    } else {
+        both(before, between);
+    }
+}
+
 fn add_wide_product(target: MatMut<'_, f64>, left: MatRef<'_, f64>, right: MatRef<'_, f64>, scale: f64) {
-    if target.ncols() <= PANEL {
+    if target.ncols() <= PANEL / 2 || target.nrows() <= PANEL / 2 {
         return crate::add_product(target, left, right, scale);
     }
-    let half = target.ncols() / 2;
+    let half = (target.ncols() / 2).next_multiple_of(4);
     let ((first, second), (a, b)) = (target.split_at_col_mut(half), right.split_at_col(half));
     both(|| add_wide_product(first, left, a, scale), || add_wide_product(second, left, b, scale));
 }

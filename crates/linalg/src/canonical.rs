@@ -47,7 +47,8 @@ impl Blocks {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Canonical {
-    right: Mat<f64>,
+    factor: Factor,
+    start: usize,
     ratio: Mat<f64>,
     squares: Vec<f64>,
 }
@@ -56,14 +57,14 @@ impl Canonical {
     /// Solves the problem held in `factor`.
     pub fn new(factor: &Factor, blocks: Blocks) -> Self {
         let (lower, start) = (factor.lower(), blocks.right_start());
-        let right = lower.submatrix(start, start, blocks.right, blocks.right).to_owned();
+        let right = lower.submatrix(start, start, blocks.right, blocks.right);
         let ratio = right.solve_lower(lower.submatrix(start, blocks.regressors, blocks.right, blocks.left));
-        let mut squares = symmetric_eigenvalues(ratio.gram(), blocks.left);
+        let mut squares = symmetric_eigenvalues(ratio.gram().as_ref(), blocks.left);
         if squares[0] > LARGEST_SAFE_SQUARE {
             squares = Svd::new(ratio.as_ref()).values.iter().map(|s| s * s).collect();
         }
         squares.iter_mut().for_each(|square| *square = square.max(0.0));
-        Self { right, ratio, squares }
+        Self { factor: factor.clone(), start, ratio, squares }
     }
 
     /// The squared canonical correlations λ, largest first.
@@ -80,7 +81,11 @@ impl Canonical {
     pub fn right_vectors(&self) -> Mat<f64> {
         let u = Svd::new(self.ratio.as_ref()).u;
         let shrink = |j: usize| (1.0 + self.squares[j]).sqrt().recip();
-        self.right.solve_lower_t(Mat::from_fn(u.nrows(), u.ncols(), |i, j| u[(i, j)] * shrink(j)))
+        self.factor.lower().submatrix(self.start, self.start, u.nrows(), u.nrows()).solve_lower_t(Mat::from_fn(
+            u.nrows(),
+            u.ncols(),
+            |i, j| u[(i, j)] * shrink(j),
+        ))
     }
 }
 

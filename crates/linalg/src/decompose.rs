@@ -1,11 +1,9 @@
 //! Spectral decompositions.
 
-use crate::batch::{Lanes, Tridiagonal};
 use crate::{Mat, MatRef};
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::evd::tridiag::{tridiag_in_place, tridiag_in_place_scratch};
+
+use faer::Side;
 use faer::linalg::solvers::DenseSolveCore;
-use faer::{Par, Side};
 
 const CONVERGES: &str = "the QR iteration converges on finite input";
 
@@ -70,20 +68,6 @@ pub fn symmetric_eigen(matrix: MatRef<'_, f64>) -> (Vec<f64>, Mat<f64>) {
 }
 
 /// The `count` largest eigenvalues of a symmetric matrix given by its lower triangle.
-pub fn symmetric_eigenvalues(mut matrix: Mat<f64>, count: usize) -> Vec<f64> {
-    let order = matrix.nrows();
-    if order == 0 {
-        return vec![];
-    }
-    let mut reflectors = Mat::zeros(1, order - 1);
-    let mut buffer = MemBuffer::new(tridiag_in_place_scratch::<f64>(order, Par::Seq, Default::default()));
-    tridiag_in_place(matrix.as_mut(), reflectors.as_mut(), Par::Seq, MemStack::new(&mut buffer), Default::default());
-
-    let mut tridiagonal = Tridiagonal::new(order);
-    for i in 0..order {
-        tridiagonal.diagonal[i] = Lanes::splat(matrix[(i, i)]);
-        tridiagonal.beside_squared[i] = Lanes::splat(if i == 0 { 0.0 } else { matrix[(i, i - 1)].powi(2) });
-    }
-    tridiagonal.normalise();
-    tridiagonal.largest_of_copies(count)
+pub fn symmetric_eigenvalues(matrix: MatRef<'_, f64>, count: usize) -> Vec<f64> {
+    crate::householder::tridiagonal(matrix).largest_of_copies(count)
 }

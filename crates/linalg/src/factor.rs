@@ -1,7 +1,7 @@
 //! The triangular factor of a data matrix, to full accuracy however collinear its columns are.
 
-use crate::blocked::solve_lower_in_place;
-use crate::{Mat, MatMut, MatRef, Matrix, add_gram, cholesky_in_place};
+use crate::blocked::{Fill, fill_columns, solve_lower_in_place};
+use crate::{Mat, MatRef, Matrix, add_gram, add_gram_except, cholesky_in_place};
 
 /// One Cholesky pass loses log₁₀‖L⁻¹‖² digits of 15; past this bound another pass wins them back.
 const WELL_CONDITIONED: f64 = 3e5;
@@ -22,6 +22,14 @@ pub struct Dependent {
     pub on: Vec<usize>,
 }
 
+/// A diagonal block of a Gram matrix that follows from the other blocks, and so need not be multiplied out.
+pub struct Implied<'a> {
+    /// The columns of the block.
+    pub block: std::ops::Range<usize>,
+    /// Writes its lower triangle into the Gram matrix.
+    pub complete: &'a dyn Fn(&mut Mat<f64>),
+}
+
 /// The lower triangular L with LL' = X'X, which is the R' of X = QR.
 ///
 /// It comes from a Gram product and Cholesky. If the columns are nearly collinear, the pass is repeated
@@ -36,37 +44,49 @@ pub struct Dependent {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Factor {
-    lower: Mat<f64>,
+    /// Shared, so that cloning costs nothing.
+    lower: std::sync::Arc<Mat<f64>>,
 }
 
 impl Factor {
     /// Factors a matrix that is held in memory.
     pub fn of(x: MatRef<'_, f64>) -> Result<Self, Dependent> {
-        let fill = |first: usize, mut chunk: MatMut<'_, f64>| chunk.copy_from(x.subrows(first, chunk.nrows()));
-        Self::streamed(x.nrows(), &vec![0.0; x.ncols()], &fill)
+        let fill = |column: usize, first: usize, out: &mut [f64]| {
+            out.iter_mut().zip(x.col(column).get(first..).iter()).for_each(|(out, value)| *out = *value);
+        };
+        Self::streamed(x.nrows(), &vec![0.0; x.ncols()], &fill, None)
     }
 
-    /// Factors the matrix whose rows from `first` on are written by `fill(first, chunk)`.
+    /// Factors the matrix whose columns, from row `first` on, are written by `fill(column, first, out)`.
     ///
     /// `magnitudes` holds, for each column, the typical size of the raw values that it was computed
     /// from. A difference of two prices near 10⁹ carries their rounding error, not its own.
-    pub fn streamed(rows: usize, magnitudes: &[f64], fill: &dyn Fn(usize, MatMut<'_, f64>)) -> Result<Self, Dependent> {
+    pub fn streamed(
+        rows: usize,
+        magnitudes: &[f64],
+        fill: &Fill<'_>,
+        implied: Option<Implied<'_>>,
+    ) -> Result<Self, Dependent> {
         let order = magnitudes.len();
         let mut chunk = Mat::zeros(rows.min(CHUNK_ROWS), order);
-        let mut gram_after = |lower: Option<&Mat<f64>>| {
+        let mut gram_after = |lower: Option<&Mat<f64>>, implied: Option<Implied<'_>>| {
             let mut gram = Mat::zeros(order, order);
             for first in (0..rows).step_by(CHUNK_ROWS) {
                 let height = CHUNK_ROWS.min(rows - first);
-                fill(first, chunk.subrows_mut(0, height));
+                fill_columns(chunk.subrows_mut(0, height), 0, first, fill);
                 if let Some(lower) = lower {
                     solve_lower_in_place(lower.as_ref(), chunk.subrows_mut(0, height).transpose_mut());
                 }
-                add_gram(gram.as_mut(), chunk.subrows(0, height), 1.0);
+                match &implied {
+                    Some(implied) => add_gram_except(gram.as_mut(), chunk.subrows(0, height), implied.block.clone()),
+                    None => add_gram(gram.as_mut(), chunk.subrows(0, height), 1.0),
+                }
             }
+            implied.iter().for_each(|implied| (implied.complete)(&mut gram));
             gram
         };
 
-        let gram = gram_after(None);
+        let gram = gram_after(None, implied);
         let lengths: Vec<f64> = (0..order).map(|j| gram[(j, j)].sqrt()).collect();
         if let Some(column) = lengths.iter().position(|length| !length.is_normal()) {
             return Err(Dependent { column, on: vec![] });
@@ -76,36 +96,37 @@ impl Factor {
             .collect();
         let noisiest = (0..order).map(|j| noise[j] / lengths[j]).fold(0.0, f64::max);
 
-        let (mut lower, mut condition) = factor_gram(gram);
+        let (mut lower, mut condition) = one_pass(gram).unwrap_or_else(|| shifted_pass(&gram_after(None, None)));
         if condition.sqrt() * noisiest * (order as f64).sqrt() < 0.1 && condition < WELL_CONDITIONED {
-            return Ok(Self { lower });
+            return Ok(Self { lower: lower.into() });
         }
         for _ in 1..MOST_PASSES {
             find_dependent(&lower, &noise, &lengths)?;
             if condition < WELL_CONDITIONED {
                 break;
             }
-            let (refinement, remaining) = factor_gram(gram_after(Some(&lower)));
+            let gram = gram_after(Some(&lower), None);
+            let (refinement, remaining) = one_pass(gram.clone()).unwrap_or_else(|| shifted_pass(&gram));
             (lower, condition) = (lower.times(&refinement), remaining);
         }
         find_dependent(&lower, &noise, &lengths)?;
-        Ok(Self { lower })
+        Ok(Self { lower: lower.into() })
     }
 
     /// Factors a Gram matrix given by its lower triangle, if one pass is enough for nine digits.
     pub fn of_gram(gram: Mat<f64>) -> Option<Self> {
-        let (lower, condition) = factor_gram(gram);
-        (condition < WELL_CONDITIONED).then_some(Self { lower })
+        let (lower, condition) = one_pass(gram)?;
+        (condition < WELL_CONDITIONED).then_some(Self { lower: lower.into() })
     }
 
     /// Factors a Gram matrix in one pass, for a draw that needs few digits.
     pub fn of_simulated_gram(mut gram: Mat<f64>) -> Option<Self> {
-        cholesky_in_place(gram.as_mut()).then_some(Self { lower: gram })
+        cholesky_in_place(gram.as_mut()).then_some(Self { lower: gram.into() })
     }
 
     /// The factor L.
     pub fn lower(&self) -> MatRef<'_, f64> {
-        self.lower.as_ref()
+        Mat::as_ref(&self.lower)
     }
 
     /// Least-squares coefficients of the `targets` columns on the first `regressors`, a column per target.
@@ -126,27 +147,21 @@ impl Factor {
     }
 }
 
-/// One Cholesky pass and its condition ‖L⁻¹‖² for unit-length columns. A matrix that is singular to
-/// working precision is shifted, which still gives a preconditioner for the next pass.
-fn factor_gram(mut gram: Mat<f64>) -> (Mat<f64>, f64) {
-    let order = gram.nrows();
-    let diagonal: Vec<f64> = (0..order).map(|j| gram[(j, j)].max(1e-300)).collect();
-    // Cholesky overwrites the matrix, so a retry needs its own copy.
-    let original: Vec<f64> = (0..order).flat_map(|j| &gram.col_as_slice(j)[j..]).copied().collect();
-    let mut shift = 0.0;
-    while !cholesky_in_place(gram.as_mut()) {
-        shift = if shift == 0.0 { 1e-13 } else { shift * 30.0 };
-        if shift > 1e3 {
-            return (Mat::identity(order, order), f64::INFINITY);
-        }
-        let mut rest = original.as_slice();
-        for j in 0..order {
-            gram.col_as_slice_mut(j)[j..].copy_from_slice(rest.split_off(..order - j).expect("the triangle is whole"));
-            gram[(j, j)] = diagonal[j] * (1.0 + shift);
-        }
-    }
-    let condition = if shift > 0.0 { f64::INFINITY } else { condition(gram.as_ref(), &diagonal) };
-    (gram, condition)
+/// One Cholesky pass, and its condition ‖L⁻¹‖² for unit-length columns.
+fn one_pass(mut gram: Mat<f64>) -> Option<(Mat<f64>, f64)> {
+    let diagonal: Vec<f64> = gram.diagonal().column_vector().iter().copied().collect();
+    let condition = cholesky_in_place(gram.as_mut()).then(|| condition(gram.as_ref(), &diagonal))?;
+    Some((gram, condition))
+}
+
+/// A matrix that is singular to working precision is shifted, which still gives a preconditioner for the next pass.
+fn shifted_pass(gram: &Mat<f64>) -> (Mat<f64>, f64) {
+    let shifted = |attempt: i32| {
+        let mut gram = gram.clone();
+        (0..gram.nrows()).for_each(|j| gram[(j, j)] = gram[(j, j)].max(1e-300) * (1.0 + 1e-13 * 30f64.powi(attempt)));
+        gram.cholesky()
+    };
+    ((0..10).find_map(shifted).unwrap_or_else(|| Mat::identity(gram.nrows(), gram.nrows())), f64::INFINITY)
 }
 
 /// The largest eigenvalue of the inverse correlation matrix, by inverse iteration.
@@ -155,7 +170,7 @@ fn condition(lower: MatRef<'_, f64>, diagonal: &[f64]) -> f64 {
     // A start with no pattern, so that no design is orthogonal to it.
     let mut vector = Mat::from_fn(diagonal.len(), 1, |i, _| ((i * i + 1) as f64 * 12.9898).sin());
     let mut growth = vector.norm_l2();
-    for _ in 0..3 {
+    for _ in 0..2 {
         vector = vector.scaled(1.0 / growth);
         rescale(&mut vector);
         vector = lower.solve_lower_t(lower.solve_lower(&vector));

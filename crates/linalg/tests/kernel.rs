@@ -53,7 +53,7 @@ fn an_exact_combination_is_named_with_its_parts() {
 fn bisection_agrees_with_the_qr_algorithm() {
     for matrix in [scattered(90, 37, 5).gram(), Mat::identity(20, 20), Mat::zeros(3, 3), scattered(4, 1, 6).gram()] {
         let expected = symmetric_eigen(matrix.as_ref()).0;
-        for (got, want) in symmetric_eigenvalues(matrix.clone(), matrix.nrows()).iter().zip(&expected) {
+        for (got, want) in symmetric_eigenvalues(matrix.as_ref(), matrix.nrows()).iter().zip(&expected) {
             assert!((got - want).abs() < 1e-12, "{got} against {want}");
         }
     }

@@ -3,7 +3,7 @@
 use crate::{Method, RankTest};
 use coint_core::{Code, Warning, listed};
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_linalg::mean;
+use coint_linalg::{dot, mean};
 use coint_monte_carlo::Law;
 use coint_var_model::{Design, Lags, Spec, Trend};
 
@@ -16,13 +16,12 @@ const CROWDED: f64 = 0.05;
 
 /// The variances of a series, its changes and their changes.
 fn variances(levels: &[f64]) -> [f64; 3] {
-    let (centre, drift) = (mean(levels), (levels[levels.len() - 1] - levels[0]) / (levels.len() - 1) as f64);
-    let mut sums = [0.0; 3];
-    for x in levels.windows(3) {
-        let deviations = [x[2] - centre, x[2] - x[1] - drift, x[2] - 2.0 * x[1] + x[0]];
-        sums = std::array::from_fn(|i| sums[i] + deviations[i] * deviations[i]);
-    }
-    sums
+    let changes: Vec<f64> = levels.iter().zip(&levels[1..]).map(|(a, b)| b - a).collect();
+    let (count, ends) = (levels.len() as f64, changes[0].powi(2) + changes[changes.len() - 1].powi(2));
+    let (rise, squares) = (levels[levels.len() - 1] - levels[0], dot(&changes, &changes));
+    let shifted: Vec<f64> = levels.iter().map(|level| level - levels[0]).collect();
+    let spread = dot(&shifted, &shifted) - count * mean(&shifted).powi(2);
+    [spread, squares - rise * rise / (count - 1.0), 2.0 * (squares - dot(&changes, &changes[1..])) - ends]
 }
 
 fn log_gain(levels: &[f64]) -> f64 {
@@ -67,7 +66,9 @@ pub(crate) fn notice(design: &Design, rank: usize, settings: &RankTest) -> Vec<W
         warnings.push(Warning::new(Code::LooksStationary, message));
     } else if rank > 0 {
         // The cheap bound spares a regression for series that no unit-root test could reject.
-        let stationary = named(&|j| rows * (1.0 - persistence[j][0]) > 10.0 && is_stationary(design, j, settings));
+        let stationary = named(&|j| {
+            rows * (1.0 - persistence[j][0]) > 12.0 + 2.0 * (count as f64).ln() && is_stationary(design, j, settings)
+        });
         if !stationary.is_empty() {
             let message = format!(
                 "stationary by itself, and so a relation that ties no series together: {}",

@@ -104,7 +104,7 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
         for ((label, layer), colour) in
             chart.layers.iter().zip(colours(chart)).filter(|((label, _), _)| !label.is_empty())
         {
-            let width = self.length(34.0 + 6.8 * label.chars().count() as f64);
+            let width = self.length(38.0 + 6.1 * label.chars().count() as f64);
             if line == 0.0 || x + width > self.area.dim_in_pixel().0 as i32 {
                 (x, line) = (left, line + 1.0);
             }
@@ -149,7 +149,8 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
             .margin_top(top)
             .margin_right(right)
             .x_label_area_size(bottom)
-            .y_label_area_size(left)
+            .margin_left(self.length(6.0))
+            .y_label_area_size(left - self.length(6.0))
             .build_cartesian_2d(Axis::new(x.0, x.1, ticks(width, 70.0), chart.is_dated), y_axis)?;
         let pen = |colour: RGBAColor, points: f64| colour.stroke_width(self.length(points).max(1) as u32);
         plot.configure_mesh()

@@ -1,7 +1,7 @@
 use crate::terms::{Term, Terms};
 use crate::{LagChoice, Model, Regression, Spec, Trend};
 use coint_core::{Error, Panel, Result, ensure};
-use coint_linalg::{Blocks, Factor, Mat, MatMut, dot, mean};
+use coint_linalg::{Blocks, Factor, Mat, dot, mean};
 use std::sync::Arc;
 
 const MOST_LAGS: usize = 1000;
@@ -220,35 +220,27 @@ impl Design {
         self.weights.as_deref().map(|weights| &weights[self.lags - 1..])
     }
 
-    /// Writes the centred `columns` from observation `first` on, times their weights if `weighted`.
-    fn fill(&self, columns: &[(Column, f64)], weighted: bool, first: usize, chunk: MatMut<'_, f64>) {
+    /// Writes a column less its `centre`, from observation `first` on.
+    fn fill(&self, column: Column, centre: f64, first: usize, out: &mut [f64]) {
         let row = first + self.lags;
-        for (&(column, centre), out) in columns.iter().zip(chunk.col_iter_mut()) {
-            let out = out.try_as_col_major_mut().expect("columns are contiguous").as_slice_mut();
-            match column {
-                Column::Level(series) => {
-                    out.iter_mut().zip(&self.series.column(series)[row - 1..]).for_each(|(out, x)| *out = x - centre);
-                }
-                Column::Change { series, lag } => {
-                    let x = &self.series.column(series)[row - lag - 1..];
-                    out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - centre);
-                }
-                _ => out.iter_mut().zip(row..).for_each(|(out, row)| *out = self.value(column, row) - centre),
+        match column {
+            Column::Level(series) => {
+                out.iter_mut().zip(&self.series.column(series)[row - 1..]).for_each(|(out, x)| *out = x - centre);
             }
-            if let Some(weights) = self.weights().filter(|_| weighted) {
-                out.iter_mut().zip(&weights[first..]).for_each(|(out, weight)| *out *= weight);
+            Column::Change { series, lag } => {
+                let x = &self.series.column(series)[row - lag - 1..];
+                out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - centre);
             }
+            _ => out.iter_mut().zip(row..).for_each(|(out, row)| *out = self.value(column, row) - centre),
         }
-    }
-
-    fn centred(&self, columns: &[Column]) -> Vec<(Column, f64)> {
-        columns.iter().map(|&column| (column, self.centre(column))).collect()
     }
 
     /// The centred, unweighted `columns` for a stretch of observations.
     pub fn matrix(&self, columns: &[Column], observations: std::ops::Range<usize>) -> Mat<f64> {
         let mut matrix = Mat::zeros(observations.len(), columns.len());
-        self.fill(&self.centred(columns), false, observations.start, matrix.as_mut());
+        for (j, &column) in columns.iter().enumerate() {
+            self.fill(column, self.centre(column), observations.start, matrix.col_as_slice_mut(j));
+        }
         matrix
     }
 
@@ -264,8 +256,14 @@ impl Design {
             }
         };
         let magnitudes: Vec<f64> = columns.iter().map(|&column| source(column).map_or(0.0, |(_, size)| size)).collect();
-        let centred = self.centred(columns);
-        Factor::streamed(self.observations(), &magnitudes, &|first, chunk| self.fill(&centred, true, first, chunk))
+        let centres: Vec<f64> = columns.iter().map(|&column| self.centre(column)).collect();
+        let fill = |j: usize, first: usize, out: &mut [f64]| {
+            self.fill(columns[j], centres[j], first, out);
+            out.iter_mut()
+                .zip(self.weights().map_or(&[][..], |weights| &weights[first..]))
+                .for_each(|(out, weight)| *out *= weight);
+        };
+        Factor::streamed(self.observations(), &magnitudes, &fill, None)
             .map_err(|cause| Error::dependent(&cause, |i| source(columns[i]).map(|(name, _)| name.as_str())))
     }
 

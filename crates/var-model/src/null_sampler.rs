@@ -83,6 +83,29 @@ mod tests {
     use crate::{Lags, Shocks, Simulation, Spec, Trend};
     use coint_monte_carlo::Run;
 
+    #[test]
+    fn a_wide_wild_draw_has_the_statistic_of_its_own_path() {
+        let panel = Simulation { series: 4, rows: 90, drift: 0.5, ..Default::default() }.run().unwrap();
+        let weights: Vec<f64> = (0..89).map(|t| 1.0 + f64::from(t % 3)).collect();
+        for trend in Trend::ALL {
+            let spec = Spec { trend, lags: Lags::Levels(1), seasonal: Some(3), ..Default::default() };
+            let design = Design::new(&panel, &spec).unwrap().0.weighted(&weights);
+            let regression = design.regress().unwrap();
+            let fit = regression.fit(regression.relations(0)).unwrap();
+            let process = Process::wild(&regression, &fit, fit.dynamics(&design));
+            let mut paths = process.paths(1);
+            paths.draw(&mut Run::default().rng("test", 0));
+            let exact = 89.0
+                * design.with_series(panel.with_values(paths.levels(0))).regress().unwrap().canonical().log_terms()[0];
+            let sampler = NullSampler {
+                is_narrow: false,
+                compared_with: None,
+                ..NullSampler::bootstrap(&regression, process.clone(), 0..1, 0.0)
+            };
+            assert!((Run::default().collect("test", &sampler, 1).unwrap()[0] - exact).abs() < 1e-8, "{trend}");
+        }
+    }
+
     /// Fed the fit's own residuals, a process retraces the data, so both engines must return its statistics.
     #[test]
     fn both_engines_retrace_the_data() {

@@ -1,8 +1,8 @@
 //! The [`NullSampler`] for many columns: one Gram matrix at a time, on faer.
 
-use crate::NullSampler;
+use crate::{NullSampler, Process, Shocks};
 use coint_linalg::batch::{LANES, vectorised};
-use coint_linalg::{Canonical, Factor, Inertia, Mat, add_gram};
+use coint_linalg::{Canonical, Factor, Inertia, Mat, MatRef, Matrix, add_gram, add_gram_except, add_product};
 use coint_monte_carlo::Worker;
 
 const CHUNK_ROWS: usize = 256;
@@ -23,7 +23,8 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
     let height = process.steps().div_ceil(process.steps().div_ceil(CHUNK_ROWS));
     let (mut paths, mut inertia) = (process.paths(batch(sampler)), Inertia::new(blocks));
     let (mut rows, mut gram) = (Mat::zeros(blocks.total(), height), Mat::zeros(blocks.total(), blocks.total()));
-    let mut levels = vec![0.0; blocks.left];
+    let (mut levels, changes) = (vec![0.0; blocks.left], blocks.regressors..blocks.right_start());
+    let fixed = fixed_products(sampler);
     Box::new(move |rng, out| {
         paths.draw(rng);
         for (path, draw) in out.chunks_mut(sampler.sums.len()).enumerate() {
@@ -39,7 +40,13 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
                         }
                     },
                 );
-                add_gram(gram.as_mut(), rows.subcols(0, height).transpose(), 1.0);
+                match fixed {
+                    Some(_) => add_gram_except(gram.as_mut(), rows.subcols(0, height).transpose(), changes.clone()),
+                    None => add_gram(gram.as_mut(), rows.subcols(0, height).transpose(), 1.0),
+                }
+            }
+            if let Some(fixed) = &fixed {
+                complete(sampler, fixed, &mut gram);
             }
             if let Some(observed) = sampler.compared_with {
                 let above = inertia.count_above(gram.as_mut(), -(-observed / sampler.scale).exp_m1());
@@ -54,6 +61,37 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
             }
         }
     })
+}
+
+/// Without feedback, a wild change is Φ·(unrestricted terms) ± a residual, and the weighted
+/// cross-products of the residuals are the same in every draw. Returns those and Φ'.
+fn fixed_products(sampler: &NullSampler) -> Option<(Mat<f64>, Mat<f64>)> {
+    let Process { dynamics, shocks: Shocks::Wild(residuals), forcing, .. } = &sampler.process else { return None };
+    if dynamics.rank() + dynamics.gamma.len() > 0 {
+        return None;
+    }
+    let weighted =
+        |dates: MatRef<'_, f64>| Mat::from_fn(dates.ncols(), dates.nrows(), |t, j| dates[(j, t)] * sampler.weights[t]);
+    let terms = weighted(sampler.terms.subrows(0, sampler.unrestricted()));
+    let lower = terms.gram().cholesky()?;
+    Some((
+        weighted(residuals.as_ref()).gram(),
+        lower.solve_lower_t(lower.solve_lower(terms.t_times(weighted(forcing.as_ref())))),
+    ))
+}
+
+/// With C the cross-products of the changes and the terms U, the changes' own are those of the
+/// residuals plus CΦ' + ΦC' − ΦU'UΦ'.
+fn complete(sampler: &NullSampler, (products, slopes): &(Mat<f64>, Mat<f64>), gram: &mut Mat<f64>) {
+    let (terms, _, cross, rest) = gram.split_at_mut(slopes.nrows(), slopes.nrows());
+    let (count, terms) = (sampler.blocks.left, terms.as_ref());
+    let mut half = cross.as_ref().subrows(0, count).to_owned();
+    let symmetric = Mat::from_fn(terms.nrows(), terms.nrows(), |i, j| terms[(i.max(j), i.min(j))]);
+    add_product(half.as_mut(), slopes.transpose(), symmetric.as_ref(), -0.5);
+    let mut own = rest.submatrix_mut(0, 0, count, count);
+    own.copy_from(products);
+    add_product(own.as_mut(), half.as_ref(), slopes.as_ref(), 1.0);
+    add_product(own, slopes.transpose(), half.transpose(), 1.0);
 }
 
 /// Writes the weighted row of date `t`, and moves `levels` on to the next date.

@@ -68,8 +68,20 @@ impl Tridiagonal {
 
     /// The `count` largest eigenvalues, to full precision, of a matrix that is the same in every lane.
     pub fn largest_of_copies(&self, count: usize) -> Vec<f64> {
-        let group = |first: usize| self.eigenvalues(std::array::from_fn(|lane| first + lane), 56).0;
-        (0..count).step_by(LANES).flat_map(group).take(count).collect()
+        let mut values = vec![0.0; count];
+        self.fill_largest(0, &mut values);
+        values
+    }
+
+    fn fill_largest(&self, first: usize, values: &mut [f64]) {
+        if values.len() > 16 * LANES {
+            let (upper, lower) = values.split_at_mut((values.len() / 2).next_multiple_of(LANES));
+            let middle = first + upper.len();
+            return crate::blocked::both(|| self.fill_largest(first, upper), || self.fill_largest(middle, lower));
+        }
+        for (group, first) in values.chunks_mut(LANES).zip((first..).step_by(LANES)) {
+            group.copy_from_slice(&self.eigenvalues(std::array::from_fn(|lane| first + lane), 52).0[..group.len()]);
+        }
     }
 
     /// The eigenvalue with `index` larger ones, known to lie between `low` and `high`, to `bits` bits of that gap.
