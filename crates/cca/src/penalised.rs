@@ -5,7 +5,6 @@ use crate::pairs::{Pairs, Roots, penalised_covariance, split};
 use crate::{Analysis, Cca, CcaMethod};
 use coint_core::{Code, Error, Result, Warning};
 use coint_linalg::{Mat, MatRef, Matrix, Svd, add_product, symmetric_eigenvalues};
-use std::ops::ControlFlow;
 
 const FOLDS: usize = 5;
 const SPARSE_COMPONENTS: usize = 3;
@@ -136,28 +135,24 @@ fn cross_validate(data: &Data, roots: Roots<'_>, settings: &Cca) -> Result<([f64
     let trainings: Vec<Mat<f64>> = (0..FOLDS).map(training).collect();
     let mut best = ([0, 0], f64::MIN);
     for moving in [[true, true], [true, false], [false, true]] {
-        let (start, mut scores) = (best.0, [0.0; RIDGE_GRID.len()]);
+        let start = best.0;
         let steps = |step: usize| [0, 1].map(|side| if moving[side] { step } else { start[side] });
-        let score = |_: &mut (), unit: u64, score: &mut f64| {
-            let (step, fold) = (unit as usize / FOLDS, unit as usize % FOLDS);
+        let score = |unit: usize| {
+            let (step, fold) = (unit / FOLDS, unit % FOLDS);
             let pairs = fit(split(&trainings[fold], left), penalty(steps(step)), 1, settings).0;
-            *score = pairs
+            Ok(pairs
                 .moments(split(&data.rows, left).map(|block| block.get(held(fold), ..)))
                 .1
                 .first()
                 .copied()
-                .unwrap_or(0.0);
+                .unwrap_or(0.0))
         };
-        settings.run.for_each(
-            "cross-validating",
-            0..(scores.len() * FOLDS) as u64,
-            || (),
-            score,
-            |unit, score| {
-                scores[unit as usize / FOLDS] += *score / FOLDS as f64;
-                ControlFlow::Continue(())
-            },
-        )?;
+        let scores: Vec<f64> = settings
+            .run
+            .map("cross-validating", RIDGE_GRID.len() * FOLDS, score)?
+            .chunks(FOLDS)
+            .map(coint_linalg::mean)
+            .collect();
         best = (0..scores.len())
             .map(|step| (steps(step), scores[step]))
             .fold(best, |best, next| if next.1 > best.1 { next } else { best });

@@ -4,7 +4,7 @@ use coint_linalg::{Mat, eigenvalues};
 use coint_monte_carlo::Run;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 const MOST_SUBSETS: usize = 10_000;
 
@@ -76,8 +76,8 @@ impl Sensitivity {
             return Err(Error::usage("there must be an input and an output", "name them with --inputs and --outputs"));
         }
         let members = self.subsets(inputs.len())?;
-        let analyse = |_: &mut (), unit: u64, outcome: &mut Option<Result<_>>| {
-            let left: Vec<String> = members[unit as usize].iter().map(|&i| inputs[i].clone()).collect();
+        let analyse = |subset: usize| {
+            let left: Vec<String> = members[subset].iter().map(|&i| inputs[i].clone()).collect();
             let (kernel, degree) = (Some(Kernel::Polynomial), Some(self.degree));
             let cca = Cca {
                 method: CcaMethod::Kernel,
@@ -88,28 +88,11 @@ impl Sensitivity {
                 standardize: true,
                 ..Cca::new(left, outputs.clone())
             };
-            *outcome = Some(
-                cca.run(panel)
-                    .map(|fit| (Subset { association: fit.associations[0], inputs: fit.left.columns }, fit.warnings)),
-            );
+            cca.run(panel)
+                .map(|fit| (Subset { association: fit.associations[0], inputs: fit.left.columns }, fit.warnings))
         };
-        let mut outcomes = vec![];
-        self.run.for_each(
-            "ranking subsets",
-            0..members.len() as u64,
-            || (),
-            analyse,
-            |_, outcome| {
-                outcomes.extend(outcome.take());
-                if outcomes.last().is_some_and(Result::is_err) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        )?;
         let (subsets, mut warnings): (Vec<_>, Vec<_>) =
-            outcomes.into_iter().collect::<Result<Vec<_>>>()?.into_iter().unzip();
+            self.run.map("ranking subsets", members.len(), analyse)?.into_iter().unzip();
         let sample = panel.select(inputs.iter().chain(&outputs))?.sample();
         Ok(SensitivityRanking {
             subsets,

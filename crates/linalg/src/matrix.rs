@@ -115,14 +115,17 @@ pub fn from_rows<Row: AsRef<[f64]>>(rows: &[Row]) -> Mat<f64> {
 }
 
 /// Σ aᵢbᵢ over the shorter of the two.
+#[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
     let mut sums = [0.0; 8];
     for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
+        for i in 0..8 {
+            sums[i] += a[i] * b[i];
+        }
     }
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+    std::hint::black_box(sums).iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
 /// The arithmetic mean.

@@ -15,6 +15,8 @@ pub struct Plan {
     pub cells: Vec<Vec<Value>>,
     /// Whether the statistic is always positive.
     pub is_positive: bool,
+    /// Whether small values reject, and not large ones.
+    pub rejects_low: bool,
 }
 
 impl Plan {
@@ -25,6 +27,7 @@ impl Plan {
             parameters: parameters.iter().map(|&name| name.into()).collect(),
             cells,
             is_positive,
+            rejects_low: false,
         }
     }
 
@@ -135,7 +138,7 @@ impl CriticalValues {
         let tail = |value: f64, cell: usize| TailRow {
             parameters: plan.named(cell),
             value,
-            p_value: laws[cell].survival(value),
+            p_value: if plan.rejects_low { laws[cell].distribution(value) } else { laws[cell].survival(value) },
         };
         let p_values =
             job.p_value_of.iter().flat_map(|&value| (0..laws.len()).map(move |cell| tail(value, cell))).collect();

@@ -159,6 +159,26 @@ impl Run {
         Ok(())
     }
 
+    /// The results of `work` for 0 … `count` − 1, computed in parallel, or its first error.
+    pub fn map<T: Send>(&self, task: &str, count: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let mut results = Vec::with_capacity(count);
+        self.for_each(
+            task,
+            0..count as u64,
+            || (),
+            |(), unit, slot| *slot = Some(work(unit as usize)),
+            |_, slot| {
+                results.extend(Option::take(slot));
+                if results.last().is_some_and(Result::is_err) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        )?;
+        results.into_iter().collect()
+    }
+
     /// Hands the statistics of the numbered `draws` to `sink` in order, until it breaks.
     pub fn draw(
         &self,

@@ -41,19 +41,27 @@ pub fn sign_lanes(rng: &mut Rng) -> Lanes {
     Lanes::from_fn(|lane| sign(bits, lane))
 }
 
-/// A placebo of a series: its changes, less their mean, times the sign of their row. The mean change
-/// is put back, so the drift stays. Blanks (NaN) stay blank, and a change spans the blanks before it.
-pub fn sign_flipped(levels: &[f64], signs: &[f64]) -> Vec<f64> {
-    let present = || levels.iter().copied().filter(|level| !level.is_nan());
-    let (first, last) = (present().next().unwrap_or(0.0), present().next_back().unwrap_or(0.0));
-    let drift = (last - first) / (present().count().max(2) - 1) as f64;
-    let (mut previous, mut copy) = (None, first);
-    let flip = |(&level, sign): (&f64, &f64)| {
-        if level.is_nan() {
-            return level;
-        }
-        copy += previous.replace(level).map_or(0.0, |previous| drift + sign * (level - previous - drift));
-        copy
+/// A placebo of a series: its shocks times the sign of their row.
+///
+/// The shocks are its changes less their mean and an `autoregression` on earlier changes, and the copy
+/// gets both back. Blanks (NaN) stay blank, and a change spans the blanks before it.
+pub fn sign_flipped(levels: &[f64], signs: &[f64], autoregression: &[f64]) -> Vec<f64> {
+    let rows: Vec<usize> = (0..levels.len()).filter(|&row| !levels[row].is_nan()).collect();
+    let drift = rows
+        .first()
+        .zip(rows.last())
+        .map_or(0.0, |(&first, &last)| (levels[last] - levels[first]) / (rows.len() - 1) as f64);
+    let (mut copy, mut real, mut flipped) =
+        (levels.to_vec(), Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
+    let expected = |changes: &[f64]| {
+        autoregression.iter().zip(changes.iter().rev()).map(|(weight, change)| weight * change).sum::<f64>()
     };
-    levels.iter().zip(signs).map(flip).collect()
+    for pair in rows.windows(2) {
+        let change = levels[pair[1]] - levels[pair[0]] - drift;
+        let own = expected(&flipped) + signs[pair[1]] * (change - expected(&real));
+        copy[pair[1]] = copy[pair[0]] + drift + own;
+        real.push(change);
+        flipped.push(own);
+    }
+    copy
 }

@@ -27,9 +27,9 @@ pub trait Family {
 }
 
 /// How to make a table of critical values.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Tabulation {
-    /// The probabilities whose quantiles are wanted.
+    /// The probabilities whose quantiles are wanted. With none, the 10%, 5% and 1% critical values.
     pub probabilities: Vec<f64>,
     /// Simulate this many draws. Without it and `precision`, exact or built-in values are used if they exist.
     pub draws: Option<u64>,
@@ -47,13 +47,6 @@ pub struct Tabulation {
     pub run: Run,
 }
 
-impl Default for Tabulation {
-    fn default() -> Self {
-        let (draws, precision, p_value_of, checkpoint, shard, command, run) = Default::default();
-        Self { probabilities: vec![0.9, 0.95, 0.99], draws, precision, p_value_of, checkpoint, shard, command, run }
-    }
-}
-
 impl Tabulation {
     /// Makes the table. For a shard it covers that shard's draws alone.
     pub fn table(&self, family: &dyn Family) -> Result<CriticalValues> {
@@ -61,18 +54,19 @@ impl Tabulation {
         let plan = family.plan()?;
         Plan::check_count(plan.cells.len())?;
         let wants_simulation = self.draws.is_some() || self.precision.is_some() || self.checkpoint.is_some();
+        let usual = if plan.rejects_low { [0.1, 0.05, 0.01] } else { [0.9, 0.95, 0.99] };
         let job = Job {
             plan,
             seed: self.run.seed,
             draws: self.draws.unwrap_or(if self.precision.is_some() { MOST_DRAWS } else { DEFAULT_DRAWS }),
             precision: self.precision,
-            probabilities: self.probabilities.clone(),
+            probabilities: if self.probabilities.is_empty() { usual.to_vec() } else { self.probabilities.clone() },
             p_value_of: self.p_value_of,
         };
         if !wants_simulation && let Some((laws, source)) = family.known() {
             return Ok(CriticalValues::of_laws(&job, laws, source, &self.command));
         }
-        let rarest = self.probabilities.iter().map(|p| p.min(1.0 - p)).fold(0.5, f64::min);
+        let rarest = job.probabilities.iter().map(|p| p.min(1.0 - p)).fold(0.5, f64::min);
         if job.draws as f64 * rarest < 0.999 {
             let message = format!("{} draws cannot find a quantile with {rarest:.0e} beyond it", job.draws);
             return Err(Error::usage(message, format!("use --draws {:.0} or more", 100.0 / rarest)));
@@ -81,7 +75,7 @@ impl Tabulation {
     }
 
     fn validate(&self) -> Result<()> {
-        ensure("the number of --probabilities", self.probabilities.len(), 1..=1000)?;
+        ensure("the number of --probabilities", self.probabilities.len(), 0..=1000)?;
         self.probabilities.iter().try_for_each(|&p| ensure("a probability", p, 1e-12..=1.0 - 1e-12))?;
         self.draws.map_or(Ok(()), |draws| ensure("--draws", draws, 100..=MOST_DRAWS))?;
         self.precision.map_or(Ok(()), |precision| ensure("--precision", precision, 1e-6..=1e6))?;

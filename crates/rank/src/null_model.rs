@@ -5,7 +5,6 @@ use coint_core::Result;
 use coint_linalg::Mat;
 use coint_monte_carlo::Run;
 use coint_var_model::{Dynamics, Process, Regression};
-use std::ops::ControlFlow;
 
 /// The bias of Γ is measured on about this many series in all, and at least two panels.
 const BIAS_SERIES: usize = 200;
@@ -43,24 +42,16 @@ fn without_bias(regression: &Regression, process: &Process, run: &Run) -> Result
     let (design, truth) = (regression.design(), &process.dynamics);
     let (count, task) = (truth.series(), format!("bias under rank {}", truth.rank()));
     let mean_root = |gamma: &Mat<f64>| gamma.diagonal().column_vector().sum() / count as f64;
-    let refit = |levels: Vec<Vec<f64>>| -> Result<Vec<f64>> {
-        let regression = design.with_series(design.series().with_values(levels)).regress()?;
+    let refit = |regression: Regression| -> Result<Vec<f64>> {
         Ok(regression.fit(regression.relations(truth.rank()))?.dynamics(design).gamma.iter().map(mean_root).collect())
     };
-    let mut estimates = vec![];
-    run.for_each(
-        &task,
-        0..(BIAS_SERIES / count).clamp(2, MOST_BIAS_PANELS) as u64,
-        || process.paths(1),
-        |paths, panel, estimate| {
-            paths.draw(&mut run.rng(&task, panel));
-            *estimate = refit(paths.levels(0)).ok();
-        },
-        |_, estimate: &mut Option<Vec<f64>>| {
-            estimates.extend(estimate.take());
-            ControlFlow::Continue(())
-        },
-    )?;
+    let estimate = |panel: usize| {
+        let mut paths = process.paths(1);
+        paths.draw(&mut run.rng(&task, panel as u64));
+        Ok(paths.regression(design, 0).and_then(refit).ok())
+    };
+    let estimates: Vec<Vec<f64>> =
+        run.map(&task, (BIAS_SERIES / count).clamp(2, MOST_BIAS_PANELS), estimate)?.into_iter().flatten().collect();
     let mut corrected = truth.clone();
     for (lag, gamma) in corrected.gamma.iter_mut().enumerate() {
         let bias: f64 =

@@ -45,7 +45,7 @@ impl Sampler for Copies<'_> {
             fill_signs(rng, &mut signs);
             let copy = design
                 .series()
-                .with_values(design.series().columns().map(|levels| sign_flipped(levels, &signs)).collect());
+                .with_values(design.series().columns().map(|levels| sign_flipped(levels, &signs, &[])).collect());
             let large = large.and_then(|large| large.canonical(&copy.columns().collect::<Vec<_>>()).ok());
             // A copy that is exactly collinear has a correlation of 1.
             let terms = design

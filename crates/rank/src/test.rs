@@ -184,8 +184,8 @@ impl RankTest {
         })
     }
 
-    /// An option that the method would ignore is refused, so that nobody believes it was applied.
-    fn validate(&self) -> Result<()> {
+    /// Refuses an option that the method would ignore, so that nobody believes it was applied.
+    pub fn validate(&self) -> Result<()> {
         self.placebo.map_or(Ok(()), |copies| ensure("--placebo", copies, 20..=1_000_000))?;
         let Spec { seasonal, exog, weakly_exogenous, breaks, .. } = &self.spec;
         let (bootstrap, johansen, high_dim) =

@@ -44,9 +44,15 @@ pub struct Design {
 impl Design {
     /// The design that `spec` asks for, with the lag order chosen by its rule.
     pub fn new(panel: &Panel, spec: &Spec) -> Result<(Self, LagChoice)> {
+        Self::with_most_lags(panel, spec, None)
+    }
+
+    /// The same, with the highest order that the rule may choose.
+    pub fn with_most_lags(panel: &Panel, spec: &Spec, most: Option<usize>) -> Result<(Self, LagChoice)> {
+        most.map_or(Ok(()), |most| ensure("--max-lags", most, 1..=MOST_LAGS))?;
         let order = if let crate::Lags::Levels(order) = spec.lags { order } else { 1 };
         let design = Self::assemble(Arc::new(Terms::new(panel, spec)?), order)?;
-        let choice = LagChoice::new(&design, spec.lags)?;
+        let choice = LagChoice::new(&design, spec.lags, most)?;
         Ok((if choice.lags == order { design } else { design.with_lags(choice.lags)? }, choice))
     }
 
@@ -85,6 +91,11 @@ impl Design {
     /// The series that have an equation.
     pub fn series(&self) -> &Panel {
         &self.series
+    }
+
+    /// The whole panel, exogenous series included.
+    pub fn panel(&self) -> &Panel {
+        &self.terms.panel
     }
 
     /// The VAR order in levels, k.

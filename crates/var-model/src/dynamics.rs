@@ -1,5 +1,7 @@
 use coint_linalg::{Mat, Matrix, beside, eigenvalues, inverse};
 
+const LONGEST_HALF_LIFE: u32 = 10_000;
+
 /// How the series feed back into themselves: ΔX_t = αβ'X_{t−1} + Σ Γᵢ ΔX_{t−i} + ….
 #[derive(Debug, Clone)]
 pub struct Dynamics {
@@ -110,6 +112,28 @@ impl Dynamics {
         let tail = |from: usize| damped[from..].iter().fold(self.identity().scaled(0.0), |sum, next| sum + next);
         let gamma = (1..damped.len()).map(|lag| tail(lag).scaled(-1.0)).collect();
         Self { alpha: (tail(0) - self.identity()).times(&dual), beta: self.beta.clone(), gamma }
+    }
+
+    /// The steps until each relation has closed half of a gap of its own, with the others and the past
+    /// changes at rest; `None` if it has not after 10,000. For one relation and k = 1 that is ln ½/ln(1 + β'α).
+    pub fn half_lives(&self) -> Vec<Option<f64>> {
+        let (companion, mut lives) = (self.companion(), vec![None; self.rank()]);
+        let mut state = Mat::identity(companion.nrows(), self.rank());
+        for step in 0..LONGEST_HALF_LIFE {
+            if lives.iter().all(Option::is_some) || state.norm_max() > 1e100 {
+                break;
+            }
+            let next = companion.times(&state);
+            for (j, life) in lives.iter_mut().enumerate().filter(|(j, life)| life.is_none() && next[(*j, *j)] <= 0.5) {
+                let (from, to) = (state[(j, j)], next[(j, j)]);
+                *life = Some(
+                    f64::from(step)
+                        + if to > 0.0 { (0.5 / from).ln() / (to / from).ln() } else { (from - 0.5) / (from - to) },
+                );
+            }
+            state = next;
+        }
+        lives
     }
 
     /// The responses Ψ₀·`impact` … Ψ_H·`impact` of the levels.

@@ -26,19 +26,16 @@ pub struct LagChoice {
 }
 
 impl LagChoice {
-    pub(crate) fn new(design: &Design, rule: Lags) -> Result<Self> {
+    pub(crate) fn new(design: &Design, rule: Lags, most: Option<usize>) -> Result<Self> {
         if let Lags::Levels(lags) = rule {
             return Ok(Self { lags, rule, reason: "as given".into(), weights: None });
         }
-        let most = LagSelection::default_most(design);
-        if most == 1 {
+        if most.is_none() && LagSelection::default_most(design) == 1 {
             return Ok(Self { lags: 1, rule, reason: "the sample is too short for more".into(), weights: None });
         }
         let weights = (rule == Lags::Auto).then(|| volatility_weights(design)).transpose()?;
         let design = &weights.as_ref().map_or_else(|| design.clone(), |weights| design.weighted(weights));
-        // A dummy near the start, or a delayed copy of a series, can rule out the higher orders.
-        let feasible = (2..=most).rev().find_map(|most| LagSelection::new(design, most).ok());
-        let selection = feasible.map_or_else(|| LagSelection::new(design, 1), Ok)?;
+        let selection = LagSelection::up_to(design, most)?;
         let (start, criterion) = match rule {
             Lags::Aic => (selection.aic, "Akaike's criterion"),
             Lags::Bic => (selection.bic, "Schwarz's criterion"),
@@ -86,7 +83,7 @@ fn needs_another_lag(regression: &Regression) -> Result<bool> {
 
 /// Σc_t/√Σc_t² with c_t = Q_t·Q_{t−lag} and Q the orthonormalised `residuals`: a normal score for an
 /// autocorrelation that all series share, valid under changing volatility.
-pub fn common_autocorrelation(residuals: &Mat<f64>, lag: usize) -> f64 {
+fn common_autocorrelation(residuals: &Mat<f64>, lag: usize) -> f64 {
     let Ok(factor) = Factor::of(residuals.as_ref()) else { return 0.0 };
     let whitened = factor.lower().solve_lower(residuals.transpose());
     let products: Vec<f64> =
@@ -114,14 +111,21 @@ pub struct LagSelection {
 
 impl LagSelection {
     /// min(12, 4(rows/100)^¼, rows/(1.5K) − 1), and no more than the rows allow.
-    pub fn default_most(design: &Design) -> usize {
+    fn default_most(design: &Design) -> usize {
         let (rows, count) = (design.series().rows() as f64, design.series().series() as f64);
         let most = (4.0 * (rows / 100.0).powf(0.25)).min(rows / count / 1.5 - 1.0).clamp(1.0, 12.0) as usize;
         (2..=most).rev().find(|&lags| design.with_lags(lags).is_ok()).unwrap_or(1)
     }
 
+    /// Compares the orders up to `most`, or by default as many as the sample allows.
+    pub fn up_to(design: &Design, most: Option<usize>) -> Result<Self> {
+        // A dummy near the start, or a delayed copy of a series, can rule out the higher orders.
+        let feasible = || (2..=Self::default_most(design)).rev().find_map(|most| Self::new(design, most).ok());
+        most.map_or_else(feasible, |_| None).map_or_else(|| Self::new(design, most.unwrap_or(1)), Ok)
+    }
+
     /// Compares the orders 1 to `most`.
-    pub fn new(design: &Design, most: usize) -> Result<Self> {
+    fn new(design: &Design, most: usize) -> Result<Self> {
         let design = design.with_lags(most)?;
         let columns: Vec<_> = design
             .unrestricted()

@@ -69,7 +69,7 @@ impl Sampler for NullSampler {
     }
 
     fn batch(&self) -> usize {
-        if self.is_narrow { LANES } else { wide::batch(self) }
+        if self.is_narrow { LANES } else { self.process.batch() }
     }
 
     fn worker(&self) -> Worker<'_> {

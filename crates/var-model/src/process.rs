@@ -3,6 +3,9 @@ use coint_linalg::{Mat, MatMut, Matrix, add_product, beside};
 use coint_monte_carlo::{Rng, fill_signs, normal};
 use rand::RngExt;
 
+/// The paths that a thread holds at once have at most this many values (64 MB).
+const PATH_VALUES: usize = 8_000_000;
+
 /// Where the innovations of a [`Process`] come from. Matrices have a column for each date.
 #[derive(Debug, Clone)]
 pub enum Shocks {
@@ -94,6 +97,14 @@ impl Process {
         beside(&std::iter::once(none).chain(self.dynamics.gamma.iter().rev().map(Mat::as_ref)).collect::<Vec<_>>())
     }
 
+    /// How many paths to draw at a time. Feedback is a matrix product, and runs faster on several.
+    pub fn batch(&self) -> usize {
+        if self.dynamics.rank() + self.dynamics.gamma.len() == 0 {
+            return 1;
+        }
+        (PATH_VALUES / (self.dynamics.series() * self.steps())).clamp(1, 8)
+    }
+
     /// A workspace that draws `count` paths at a time.
     pub fn paths(&self, count: usize) -> Paths<'_> {
         let (series, lags) = self.start.shape();
@@ -162,6 +173,16 @@ impl Paths<'_> {
     /// The changes of one path, date after date.
     pub(crate) fn changes(&self, path: usize) -> &[f64] {
         self.changes.col_as_slice(path)
+    }
+
+    /// `design` laid over one path of a process that was fitted to it.
+    pub fn regression(&self, design: &Design, path: usize) -> coint_core::Result<Regression> {
+        let mut levels = self.levels(path);
+        for (series, levels) in levels.iter_mut().enumerate() {
+            let centre = design.centre(Column::Level(series));
+            levels.iter_mut().for_each(|level| *level += centre);
+        }
+        design.with_series(design.series().with_values(levels)).regress()
     }
 
     /// The levels of each series on one path, starting rows included.

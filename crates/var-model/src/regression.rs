@@ -25,6 +25,12 @@ pub struct Fit {
     pub short_run: Mat<f64>,
     /// The factor of \[regressors, relations, changes\].
     pub factor: Factor,
+    /// The factor of the residuals' cross-products.
+    residual_root: Mat<f64>,
+}
+
+fn dependent_relations() -> Error {
+    Error::input("the relations are not linearly independent", "lower the rank, or change the restrictions")
 }
 
 impl Regression {
@@ -67,12 +73,12 @@ impl Regression {
             data.get(.., start..).times(beta).as_ref(),
             data.get(.., regressors..start),
         ]);
-        let factor = Factor::of(stacked.as_ref()).map_err(|_| {
-            Error::input("the relations are not linearly independent", "lower the rank, or change the restrictions")
-        })?;
+        let factor = Factor::of(stacked.as_ref()).map_err(|_| dependent_relations())?;
         let coefficients = factor.regress(regressors + rank, regressors + rank..start + rank);
         let block = |rows: std::ops::Range<usize>| coefficients.get(rows, ..).transpose().to_owned();
+        let residual_root = factor.lower().get(regressors + rank.., regressors + rank..).to_owned();
         Ok(Fit {
+            residual_root,
             alpha: block(regressors..regressors + rank),
             beta: beta.to_owned(),
             short_run: block(0..regressors),
@@ -110,6 +116,41 @@ impl Regression {
 }
 
 impl Fit {
+    /// The lower Cholesky factor of the residuals' covariance, over so many `observations`.
+    pub fn sigma_root(&self, observations: usize) -> Mat<f64> {
+        self.residual_root.scaled((observations as f64).sqrt().recip())
+    }
+
+    /// The same fit with other loadings, and the short-run coefficients and residuals that go with them.
+    pub fn with_alpha(self, alpha: Mat<f64>) -> Result<Self> {
+        let (regressors, used) = (self.short_run.ncols(), self.short_run.ncols() + alpha.ncols());
+        let mut data = self.factor.lower().transpose().to_owned();
+        let corrected = data.get(.., used..) - data.get(.., regressors..used).times_t(&alpha);
+        data = beside(&[data.get(.., ..regressors), corrected.as_ref()]);
+        let own = Factor::of(data.as_ref()).map_err(|_| dependent_relations())?;
+        let short_run = own.regress(regressors, regressors..data.ncols()).transpose().to_owned();
+        Ok(Self { alpha, short_run, residual_root: own.lower().get(regressors.., regressors..).to_owned(), ..self })
+    }
+    /// The standard errors of the raw short-run coefficients, given β and with Σ over T.
+    pub fn short_run_errors(&self, design: &Design) -> Mat<f64> {
+        let (regressors, rank, columns) = (self.short_run.ncols(), self.beta.ncols(), design.columns());
+        let mut picks = Mat::identity(regressors + rank, regressors);
+        if let Some(Column::Unrestricted(constant)) = design.constant() {
+            let relations = self.beta.t_times(Mat::from_fn(self.beta.nrows(), 1, |i, _| {
+                design.centre(columns[design.blocks().right_start() + i])
+            }));
+            let centres = columns[..regressors]
+                .iter()
+                .map(|&column| design.centre(column))
+                .chain(relations.col(0).iter().copied());
+            picks.col_mut(constant).iter_mut().zip(centres).for_each(|(pick, centre)| *pick -= centre);
+        }
+        let spread = self.factor.lower().get(..regressors + rank, ..regressors + rank).solve_lower(picks);
+        let deviations: Vec<f64> = self.sigma_root(design.observations()).row_iter().map(|row| row.norm_l2()).collect();
+        let spreads: Vec<f64> = spread.col_iter().map(|column| column.norm_l2()).collect();
+        Mat::from_fn(deviations.len(), regressors, |i, j| deviations[i] * spreads[j])
+    }
+
     /// The part of the fit that feeds the series back into themselves.
     pub fn dynamics(&self, design: &Design) -> Dynamics {
         let (count, terms) = (self.alpha.nrows(), design.unrestricted().len());

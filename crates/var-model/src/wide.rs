@@ -1,27 +1,15 @@
 //! The [`NullSampler`] for many columns: one Gram matrix at a time, on faer.
 
 use crate::{NullSampler, Process, Shocks};
-use coint_linalg::batch::{LANES, vectorised};
+use coint_linalg::batch::vectorised;
 use coint_linalg::{Canonical, Factor, Inertia, Mat, MatRef, Matrix, add_gram, add_gram_except, add_product};
 use coint_monte_carlo::Worker;
 
 const CHUNK_ROWS: usize = 256;
-/// The paths that a thread holds at once have at most this many values (64 MB).
-const PATH_VALUES: usize = 8_000_000;
-
-/// Feedback is a matrix product, and runs faster on several paths at once.
-pub(crate) fn batch(sampler: &NullSampler) -> usize {
-    let dynamics = &sampler.process.dynamics;
-    if dynamics.rank() + dynamics.gamma.len() == 0 {
-        return 1;
-    }
-    (PATH_VALUES / (dynamics.series() * sampler.process.steps())).clamp(1, LANES)
-}
-
 pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
     let (process, blocks) = (&sampler.process, sampler.blocks);
     let height = process.steps().div_ceil(process.steps().div_ceil(CHUNK_ROWS));
-    let (mut paths, mut inertia) = (process.paths(batch(sampler)), Inertia::new(blocks));
+    let (mut paths, mut inertia) = (process.paths(process.batch()), Inertia::new(blocks));
     let (mut rows, mut gram) = (Mat::zeros(blocks.total(), height), Mat::zeros(blocks.total(), blocks.total()));
     let (mut levels, changes) = (vec![0.0; blocks.left], blocks.regressors..blocks.right_start());
     let fixed = fixed_products(sampler);

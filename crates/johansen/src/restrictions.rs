@@ -1,0 +1,164 @@
+//! Linear restrictions on α and β, written by name.
+
+use coint_core::{Error, Result, listed};
+use coint_linalg::{Mat, Matrix, Svd, null_space};
+
+/// The restricted estimator solves for all free parameters at once.
+const MOST_PARAMETERS: usize = 2500;
+const SYNTAX: &str = "write it like \"beta[1,x] + 2*beta[1,y] = 0\" or \"alpha[*,x] = 0\": the relation first, or * for all, then the series";
+
+/// The matrices whose entries, stacked by columns, are `offset` + `basis`·(free parameters).
+#[derive(Debug, Clone)]
+pub(crate) struct Affine {
+    pub rows: usize,
+    /// Orthonormal columns.
+    pub basis: Mat<f64>,
+    pub offset: Mat<f64>,
+}
+
+pub(crate) fn stacked(matrix: &Mat<f64>) -> Mat<f64> {
+    Mat::from_fn(matrix.nrows() * matrix.ncols(), 1, |i, _| matrix[(i % matrix.nrows(), i / matrix.nrows())])
+}
+
+impl Affine {
+    /// The solutions of equations whose last entry is the right-hand side; `None` if there is none.
+    fn solve(equations: &[Vec<f64>], rows: usize, rank: usize) -> Option<Self> {
+        let count = rows * rank;
+        let length = |equation: &[f64]| coint_linalg::dot(&equation[..count], equation).sqrt().max(f64::MIN_POSITIVE);
+        let system = Mat::from_fn(equations.len(), count + 1, |i, j| equations[i][j] / length(&equations[i]));
+        let (left, right) = system.split_at_col(count);
+        let svd = Svd::new(left);
+        let (kept, projected) = (svd.rank(1e-11), svd.u.t_times(right));
+        let offset = svd.v.subcols(0, kept).times(Mat::from_fn(kept, 1, |i, _| projected[(i, 0)] / svd.values[i]));
+        ((left.times(&offset) - right).norm_max() <= 1e-9 * right.norm_max()).then(|| Self {
+            rows,
+            basis: null_space(left),
+            offset,
+        })
+    }
+
+    pub fn unstacked(&self, vector: &Mat<f64>) -> Mat<f64> {
+        Mat::from_fn(self.rows, vector.nrows() / self.rows, |i, j| vector[(j * self.rows + i, 0)])
+    }
+
+    pub fn at(&self, parameters: &Mat<f64>) -> Mat<f64> {
+        self.unstacked(&(self.basis.times(parameters) + &self.offset))
+    }
+
+    pub fn nearest(&self, matrix: &Mat<f64>) -> Mat<f64> {
+        self.at(&self.basis.t_times(stacked(matrix)))
+    }
+
+    pub fn contains(&self, matrix: &Mat<f64>) -> bool {
+        (self.nearest(matrix) - matrix).norm_max() <= 1e-8 * matrix.norm_max()
+    }
+
+    /// Zeroes the entries that are restricted to zero, which carry the rounding error of an iteration.
+    pub fn clean(&self, matrix: &mut Mat<f64>) {
+        let is_zero = |&i: &usize| {
+            self.basis.row(i).norm_l2() < 1e-9 && self.offset[(i, 0)].abs() <= 1e-12 * self.offset.norm_max()
+        };
+        (0..self.offset.nrows()).filter(is_zero).for_each(|i| matrix[(i % self.rows, i / self.rows)] = 0.0);
+    }
+
+    /// The same set without the directions that would move the stacked `entries`.
+    pub fn with_fixed(&self, entries: &[usize], at: &Mat<f64>) -> Self {
+        let moves = Mat::from_fn(entries.len(), self.basis.ncols(), |i, j| self.basis[(entries[i], j)]);
+        let basis =
+            if moves.norm_max() > 1e-9 { self.basis.times(null_space(moves.as_ref())) } else { self.basis.clone() };
+        Self { rows: self.rows, offset: stacked(at) - basis.times(basis.t_times(stacked(at))), basis }
+    }
+}
+
+/// Restrictions as the sets of α and β that satisfy them, in units where each variable has `scales` 1.
+#[derive(Debug, Clone)]
+pub(crate) struct Restrictions {
+    pub alpha: Affine,
+    pub beta: Affine,
+}
+
+/// `coefficient`·`matrix`\[`relation`, `name`\], or a number alone.
+struct Term<'a> {
+    coefficient: f64,
+    entry: Option<(bool, &'a str, &'a str)>,
+}
+
+/// The terms of an equation, all moved to its left side.
+fn terms(text: &str) -> Option<Vec<Term<'_>>> {
+    let (mut rest, mut side, mut terms, mut needs_sign) = (text.trim(), 1.0, vec![], false);
+    while !rest.is_empty() {
+        if let Some(right) = rest.strip_prefix('=').filter(|_| side > 0.0 && needs_sign) {
+            (rest, side, needs_sign) = (right.trim_start_matches('=').trim_start(), -1.0, false);
+        }
+        let unsigned = rest.strip_prefix(['+', '-']).or(Some(rest).filter(|_| !needs_sign))?.trim_start();
+        let digits = (1..=unsigned.len().min(30))
+            .rev()
+            .find(|&end| unsigned.get(..end).is_some_and(|head| head.parse().is_ok_and(f64::is_finite)))
+            .unwrap_or(0);
+        let coefficient =
+            side * if rest.starts_with('-') { -1.0 } else { 1.0 } * unsigned[..digits].parse().unwrap_or(1.0);
+        rest = unsigned[digits..].trim_start();
+        let entry = match rest.trim_start_matches(['*', ' ']).split_once('[') {
+            Some((matrix @ ("alpha" | "beta"), inside)) => {
+                let (inside, after) = inside.split_once(']')?;
+                rest = after.trim_start();
+                inside.split_once(',').map(|(relation, name)| Some((matrix == "beta", relation.trim(), name.trim())))?
+            }
+            _ => (digits > 0).then_some(None)?,
+        };
+        terms.push(Term { coefficient, entry });
+        needs_sign = true;
+    }
+    (side < 0.0).then_some(terms)
+}
+
+impl Restrictions {
+    /// `names` are the rows of β; the first `scales[0].len()` of them are the rows of α too.
+    /// An entry times its row's scale is its value in the working units.
+    pub fn parse(texts: &[String], names: &[String], scales: [&[f64]; 2], rank: usize) -> Result<Self> {
+        if rank == 0 {
+            return Err(Error::usage("a model of rank 0 has no relation to restrict", "give --rank 1 or more"));
+        }
+        coint_core::ensure("the rank times the series of a restricted model", rank * names.len(), 1..=MOST_PARAMETERS)?;
+        let mut equations = [vec![], vec![]];
+        for text in texts.iter().flat_map(|text| text.split([';', '\n'])).filter(|text| !text.trim().is_empty()) {
+            let refuse =
+                |fault: String, help: &str| Error::usage(format!("the restriction `{}` {fault}", text.trim()), help);
+            let terms = terms(text).ok_or_else(|| refuse("is not a linear equation".into(), SYNTAX))?;
+            let entries: Vec<_> = terms.iter().filter_map(|term| term.entry).collect();
+            let is_beta = entries.first().ok_or_else(|| refuse("names no parameter".into(), SYNTAX))?.0;
+            if entries.iter().any(|entry| entry.0 != is_beta) {
+                return Err(refuse("mixes alpha and beta".into(), "restrict each in its own equation"));
+            }
+            let scales = scales[usize::from(is_beta)];
+            for every in 0..if entries.iter().any(|entry| entry.1 == "*") { rank } else { 1 } {
+                let mut equation = vec![0.0; scales.len() * rank + 1];
+                for Term { coefficient, entry } in &terms {
+                    let Some((_, relation, name)) = entry else {
+                        equation[scales.len() * rank] -= coefficient;
+                        continue;
+                    };
+                    let column = if *relation == "*" {
+                        Some(every)
+                    } else {
+                        relation.parse::<usize>().ok().and_then(|number| number.checked_sub(1))
+                    };
+                    let column = column
+                        .filter(|&column| column < rank)
+                        .ok_or_else(|| refuse(format!("names relation {relation}, and the rank is {rank}"), SYNTAX))?;
+                    let known = &names[..scales.len()];
+                    let row = known.iter().position(|own| own == name).ok_or_else(|| {
+                        refuse(format!("names `{name}`, which is not in the model"), &format!("use {}", listed(known)))
+                    })?;
+                    equation[column * scales.len() + row] += coefficient / scales[row];
+                }
+                equations[usize::from(is_beta)].push(equation);
+            }
+        }
+        let solve = |i: usize| {
+            Affine::solve(&equations[i], scales[i].len(), rank)
+                .ok_or_else(|| Error::usage("the restrictions contradict one another", "remove one of them"))
+        };
+        Ok(Self { alpha: solve(0)?, beta: solve(1)? })
+    }
+}

@@ -1,0 +1,141 @@
+use crate::estimate::responses;
+use crate::{Fit, Outlook, Process, Regression};
+use coint_core::{Error, Result, ensure};
+use coint_linalg::{Mat, serde_rows};
+use coint_monte_carlo::Run;
+use serde::Serialize;
+use std::ops::ControlFlow;
+
+const DEFAULT_DRAWS: usize = 499;
+/// The kept tails of all responses take at most 2 GB.
+const MOST_KEPT: usize = 250_000_000;
+
+/// Estimates a model on another sample.
+pub type Refit<'a> = dyn Fn(&Regression) -> Result<Fit> + Sync + 'a;
+
+/// The ends of pointwise intervals, by horizon, response and shock.
+#[derive(Debug, Clone, Serialize)]
+pub struct Band {
+    /// The lower ends.
+    #[serde(serialize_with = "serde_rows::many")]
+    pub lower: Vec<Mat<f64>>,
+    /// The upper ends.
+    #[serde(serialize_with = "serde_rows::many")]
+    pub upper: Vec<Mat<f64>>,
+}
+
+/// Hall's (1992) percentile intervals of the impulse responses, from a bootstrap of the residuals in which
+/// the whole model is estimated again.
+///
+/// Residuals are drawn with replacement. Random signs would leave each date's squares, and so the impact
+/// of a shock, the same in every draw.
+#[derive(Debug, Clone, Serialize)]
+pub struct ResponseBands {
+    /// The band of the Cholesky responses.
+    pub impulse_response: Band,
+    /// The band of the generalised responses.
+    pub generalised_response: Band,
+    /// The number of draws.
+    pub draws: usize,
+}
+
+/// The few smallest values that each entry has taken, so that memory follows the tails and not the draws.
+struct Smallest {
+    kept: usize,
+    values: Vec<f64>,
+    /// The largest kept value of each entry, apart so that most draws touch nothing else.
+    bounds: Vec<f64>,
+}
+
+impl Smallest {
+    fn add(&mut self, draw: impl Iterator<Item = f64>) {
+        for ((value, bound), sorted) in draw.zip(&mut self.bounds).zip(self.values.chunks_exact_mut(self.kept)) {
+            if value < *bound {
+                let position = sorted.partition_point(|&kept| kept <= value);
+                sorted[position..].rotate_right(1);
+                sorted[position] = value;
+                *bound = sorted[sorted.len() - 1];
+            }
+        }
+    }
+}
+
+impl ResponseBands {
+    pub(crate) fn new(
+        regression: &Regression,
+        fit: &Fit,
+        refit: &Refit<'_>,
+        outlook: Outlook,
+        run: &Run,
+    ) -> Result<Self> {
+        let (design, tail) = (regression.design(), outlook.level.get() / 2.0);
+        let (count, size, least) = (design.series().series(), design.observations(), (1.0 / tail).ceil() as usize - 1);
+        let (entries, draws) =
+            (2 * (outlook.horizon + 1) * count * count, outlook.draws.unwrap_or(DEFAULT_DRAWS.max(least)));
+        ensure(
+            "--draws for these bands",
+            draws,
+            least..=((MOST_KEPT / (2 * entries)) as f64 / tail).min(1e6) as usize,
+        )?;
+        let kept = ((draws + 1) as f64 * tail).round().max(1.0) as usize;
+        let mut tails = [(); 2].map(|()| Smallest {
+            kept,
+            values: vec![f64::MAX; kept * entries],
+            bounds: vec![f64::MAX; entries],
+        });
+        let flattened = |fit: &Fit, out: &mut Vec<f64>| {
+            for response in responses(&fit.dynamics(design), fit, size, outlook.horizon).iter().flatten() {
+                (0..count).for_each(|shock| out.extend(response.col_as_slice(shock)));
+            }
+        };
+
+        // Bands describe the fitted model, so one that grows is drawn as it is.
+        let (process, mut done) = (Process::wild(regression, fit, fit.dynamics(design)).resampled(), 0);
+        let batch = process.batch();
+        let draw = |paths: &mut crate::Paths<'_>, index: u64, out: &mut Vec<f64>| {
+            paths.draw(&mut run.rng("bands", index));
+            out.clear();
+            for path in 0..batch.min(draws - index as usize * batch) {
+                paths
+                    .regression(design, path)
+                    .and_then(|regression| refit(&regression))
+                    .iter()
+                    .for_each(|fit| flattened(fit, out));
+            }
+        };
+        run.for_each(
+            "bootstrapping bands",
+            0..draws.div_ceil(batch) as u64,
+            || process.paths(batch),
+            draw,
+            |_, out| {
+                for draw in out.chunks_exact(entries).filter(|draw| draw.iter().all(|value| value.is_finite())) {
+                    tails[0].add(draw.iter().map(|value| -value));
+                    tails[1].add(draw.iter().copied());
+                    done += 1;
+                }
+                ControlFlow::Continue(())
+            },
+        )?;
+        if 10 * done < 9 * draws {
+            let message = format!("the model could be estimated on only {done} of {draws} bootstrap samples");
+            return Err(Error::input(message, "use --draws 0 to go without bands, or a simpler model"));
+        }
+
+        let mut estimate = vec![];
+        flattened(fit, &mut estimate);
+        // Hall's interval mirrors the draws about the estimate, which turns their bias into a correction.
+        let end = |kind: usize, side: usize, sign: f64| {
+            let entry = |h: usize, i: usize, j: usize| ((kind * (outlook.horizon + 1) + h) * count + j) * count + i;
+            let matrix = |h: usize| {
+                Mat::from_fn(count, count, |i, j| {
+                    2.0 * estimate[entry(h, i, j)] + sign * tails[side].bounds[entry(h, i, j)]
+                })
+            };
+            (0..=outlook.horizon).map(matrix).collect()
+        };
+        let [impulse_response, generalised_response] =
+            [0, 1].map(|kind| Band { lower: end(kind, 0, 1.0), upper: end(kind, 1, -1.0) });
+        Ok(Self { impulse_response, generalised_response, draws: done })
+    }
+}
