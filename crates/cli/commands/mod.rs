@@ -2,7 +2,9 @@
 
 mod cca;
 mod data;
+mod model;
 mod rank;
+mod screen;
 mod shell;
 mod table;
 
@@ -15,6 +17,33 @@ pub enum Command {
         after_help = "Examples:\n  coint rank sample:treasury --columns 3M,1Y\n  coint rank prices/*.csv --log --placebo --plot spectrum.svg"
     )]
     Rank(rank::Rank),
+    /// Fit a vector error-correction model, test restrictions, and forecast
+    #[command(
+        after_help = "Example:\n  coint vecm sample:treasury --columns 3M,1Y --trend rconstant --restrict 'beta[1,3M] + beta[1,1Y] = 0'"
+    )]
+    Vecm(model::Vecm),
+    /// Write a whole study as one HTML page
+    #[command(
+        after_help = "Example:\n  coint report sample:treasury --columns 3M,1Y,10Y --trend rconstant -o study.html"
+    )]
+    Report(model::Report),
+    /// Search a market for cointegrated pairs, triples or quadruples
+    #[command(after_help = "Example:\n  coint scan sample:fx --log --top 5 --holdout 0.3")]
+    Scan(screen::Scan),
+    /// Repeat the rank test on moving windows
+    #[command(
+        after_help = "Example:\n  coint rolling sample:treasury --columns 3M,1Y --window 240 --step 12 --plot rank.svg"
+    )]
+    Rolling(screen::Rolling),
+    /// Test each series for a unit root: ADF, DF-GLS, Phillips-Perron and KPSS
+    #[command(after_help = "Example:\n  coint unit-root sample:treasury")]
+    UnitRoot(model::UnitRoot),
+    /// Regress the first series on the others: Engle-Granger, Phillips-Ouliaris, DOLS and FMOLS
+    #[command(after_help = "Example:\n  coint engle-granger sample:treasury --columns 3M,1Y")]
+    EngleGranger(model::EngleGranger),
+    /// Fit a VAR in levels, with lag selection and Granger causality
+    #[command(after_help = "Example:\n  coint var sample:treasury --columns 3M,10Y --plot responses.svg")]
+    Var(model::Var),
     /// Show how the files were understood, or write them as one clean panel
     #[command(
         after_help = "Examples:\n  coint data sample:treasury-daily\n  coint data btc.csv eth.csv --format csv -o clean.csv"
@@ -44,6 +73,13 @@ impl Command {
     pub fn run(self, session: &Session) -> coint::Result<()> {
         match self {
             Self::Rank(command) => command.run(session),
+            Self::Vecm(command) => command.run(session),
+            Self::Report(command) => command.run(session),
+            Self::Scan(command) => command.run(session),
+            Self::Rolling(command) => command.run(session),
+            Self::UnitRoot(command) => command.run(session),
+            Self::EngleGranger(command) => command.run(session),
+            Self::Var(command) => command.run(session),
             Self::Data(command) => command.run(session),
             Self::Simulate(command) => command.run(session),
             Self::Table(command) => command.run(session),

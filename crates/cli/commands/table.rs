@@ -1,11 +1,12 @@
 use crate::options::{Counts, TRENDS, choice};
 use crate::output::{Session, typed_command};
 use clap::{Args, Subcommand};
-use coint::laws::Wachter;
+use coint::laws::{UnitRootLaw, Wachter};
 use coint::tables::{
-    self, AiryTable, CcaTable, Family, GRID, HighDimTable, JohansenTable, Shard, Tabulation, WachterTable,
+    self, AiryTable, CcaTable, Family, GRID, HighDimTable, JohansenTable, Shard, Tabulation, UnitRootTable,
+    WachterTable,
 };
-use coint::{Result, Statistic, Trend};
+use coint::{Deterministic, Result, Statistic, Trend};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -27,9 +28,9 @@ fn probabilities(text: &str) -> std::result::Result<Probabilities, std::num::Par
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
 struct How {
-    /// The quantiles to give; `grid` stands for the 23 of the built-in tables
-    #[arg(long, default_value = "0.9,0.95,0.99", value_parser = probabilities, value_name = "P,P")]
-    probabilities: Probabilities,
+    /// The quantiles to give; `grid` stands for the 23 of the built-in tables [default: the 10%, 5% and 1% critical values]
+    #[arg(long, value_parser = probabilities, value_name = "P,P")]
+    probabilities: Option<Probabilities>,
     /// Also give the p-value of this statistic
     #[arg(long, value_name = "STATISTIC", allow_negative_numbers = true)]
     p_value: Option<f64>,
@@ -150,6 +151,23 @@ enum Law {
         #[command(flatten)]
         how: How,
     },
+    /// The laws of the unit-root and single-equation tests
+    #[command(
+        after_help = "Examples:\n  coint table unit-root --series 1..6\n  coint table unit-root --statistic kpss --trend constant,trend"
+    )]
+    UnitRoot {
+        /// tau is the t-ratio of ADF and Phillips-Perron, and with more series of Engle-Granger and Phillips-Ouliaris
+        #[arg(long, default_value = "tau", value_parser = choice::<UnitRootLaw>(&["tau", "df-gls", "kpss"]))]
+        statistic: UnitRootLaw,
+        /// The deterministic terms
+        #[arg(long, default_value = "constant", value_delimiter = ',', value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
+        trend: Vec<Deterministic>,
+        /// The numbers of series in the regression
+        #[arg(long, default_value = "1")]
+        series: Counts,
+        #[command(flatten)]
+        how: How,
+    },
     /// Join the files of all shards into the table of the whole run
     #[command(after_help = "Example:\n  coint table merge shards/*.json --format latex")]
     Merge {
@@ -179,6 +197,9 @@ impl Table {
                     how,
                 )
             }
+            Law::UnitRoot { statistic, trend, series, how } => {
+                (Box::new(UnitRootTable { law: statistic, terms: trend, series: series.0 }), how)
+            }
             Law::Airy { terms, how } => (Box::new(AiryTable { terms: terms.0 }), how),
             Law::HighDim { series, observations, lags, terms, finite_sample_correction, jacobi, how } => (
                 Box::new(HighDimTable {
@@ -199,7 +220,8 @@ impl Table {
                 (Box::new(CcaTable { left, right, observations: observations.0 }), how)
             }
         };
-        let How { probabilities: Probabilities(probabilities), p_value, draws, precision, checkpoint, shard } = how;
+        let How { probabilities, p_value, draws, precision, checkpoint, shard } = how;
+        let probabilities = probabilities.map_or(vec![], |given| given.0);
         let (command, run) = (typed_command(), session.run());
         session.emit(
             &Tabulation { probabilities, draws, precision, p_value_of: p_value, checkpoint, shard, command, run }

@@ -1,5 +1,7 @@
 //! Cointegration tests that hold at any number of series, and canonical correlation analysis.
 
+mod study;
+
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
     Code, Dataset, Document, Error, Figure, Frequency, Level, Missing, Panel, Ragged, Report, Result, Sample, Stamp,
@@ -7,19 +9,28 @@ pub use coint_core::{
 };
 #[cfg(feature = "io")]
 pub use coint_io::{Decimal, Reader, polars, read};
-pub use coint_johansen::Statistic;
+pub use coint_johansen::{Statistic, Vecm};
 pub use coint_linalg::{Mat, MatRef};
 pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run};
-pub use coint_rank::{Method, Rank, RankTest, Resampling};
-pub use coint_var_model::{Errors, Lags, Simulation, Spec, Trend};
+pub use coint_rank::{Method, Rank, RankTest, Resampling, VecmFit};
+pub use coint_screen::{Discoveries, Rolling, Scan, ScanMethod, Windows};
+pub use coint_unit_root::{Deterministic, EngleGranger, EngleGrangerTest, UnitRootTest, UnitRoots};
+pub use coint_var_model::{Errors, Lags, Outlook, Simulation, Spec, Trend, Var, VarFit};
+pub use study::{Findings, Study};
 
 /// The parts of results.
 pub mod results {
+    pub use crate::study::Variant;
     pub use coint_cca::{Independence, RootLaws, Scores, Side, Signal, SignalModel, Subset, Wilks};
     pub use coint_high_dim::HighDim;
-    pub use coint_johansen::{Johansen, RankHypothesis};
+    pub use coint_johansen::{Johansen, LongRun, PriceShare, RankHypothesis, RestrictionTest, SeriesTests};
     pub use coint_rank::{Bootstrap, Placebo};
-    pub use coint_var_model::{LagChoice, LagSelection, Model, Volatility};
+    pub use coint_screen::{Basket, Holdout, Window};
+    pub use coint_unit_root::{Coefficients, SeriesRoots};
+    pub use coint_var_model::{
+        Band, ChiSquared, Diagnostics, Estimate, Forecast, Granger, LagChoice, LagSelection, Model, ResponseBands,
+        Volatility,
+    };
 }
 
 /// Null laws, with density, distribution, quantile and sampling.
@@ -27,6 +38,7 @@ pub mod laws {
     pub use coint_high_dim::{AirySum, Jacobi, TracyWidom, Wachter};
     pub use coint_johansen::{JohansenLaw, LimitDesign};
     pub use coint_monte_carlo::{Law, Tabulated, rand, statrs};
+    pub use coint_unit_root::UnitRootLaw;
 }
 
 /// Tables of critical values.
@@ -34,6 +46,7 @@ pub mod tables {
     pub use coint_high_dim::{AiryTable, CcaTable, HighDimTable, WachterTable};
     pub use coint_johansen::JohansenTable;
     pub use coint_monte_carlo::{CriticalValues, Family, GRID, Shard, Tabulation, merge};
+    pub use coint_unit_root::UnitRootTable;
 }
 
 /// Results as Markdown, LaTeX, HTML, CSV and plots.

@@ -96,7 +96,7 @@ impl Ragged {
         self = self.without_blank_dates()?;
         let inside: Vec<bool> = self.stamps.iter().map(|stamp| (first..=last).contains(stamp)).collect();
         if missing == Missing::Fill {
-            self.fill_forward(&inside);
+            self = self.filled();
         }
         self.drop_dates(&inside, "outside the range that all series cover");
         if missing == Missing::ShortGaps {
@@ -167,13 +167,15 @@ impl Ragged {
         Ok(())
     }
 
-    fn fill_forward(&mut self, counted_rows: &[bool]) {
+    /// Carries the last value forward over the blanks between each series' first and last value.
+    pub fn filled(mut self) -> Self {
         let mut filled = 0;
-        for column in &mut self.columns {
-            for row in 1..column.len() {
+        for series in 0..self.columns.len() {
+            let (span, column) = (self.span(series), &mut self.columns[series]);
+            for row in span {
                 if column[row].is_nan() {
                     column[row] = column[row - 1];
-                    filled += usize::from(counted_rows[row]);
+                    filled += 1;
                 }
             }
         }
@@ -181,6 +183,7 @@ impl Ragged {
             let message = format!("filled {} with the last value before", counted(filled, "blank"));
             self.notes.push(Warning::new(Code::FilledGaps, message));
         }
+        self
     }
 }
 

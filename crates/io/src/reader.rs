@@ -1,10 +1,10 @@
-use crate::number::Decimal;
+use crate::number::{Decimal, clean};
 use crate::sheet::{Series, Sheet, Source};
 use crate::{frame, text, workbook};
 use coint_core::{Code, Error, Frequency, Missing, Panel, Ragged, Result, Stamp, Warning, matches_any};
 use polars::prelude::DataFrame;
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::path::Path;
 
@@ -114,6 +114,39 @@ impl Reader {
             panel.names().to_vec(),
             rows.iter().map(|&row| panel.columns().map(|column| column[row]).collect()).collect(),
         ))
+    }
+
+    /// The group of each series, from a text file with a name and then its group on each line.
+    pub fn groups(&self, path: &Path) -> Result<BTreeMap<String, String>> {
+        let (bytes, mut groups) = (self.load(path)?, BTreeMap::new());
+        let text = self.text_encoding()?.decode(&bytes).0;
+        let delimiter = b",;\t"
+            .iter()
+            .copied()
+            .max_by_key(|&mark| text.lines().filter(|line| line.contains(char::from(mark))).count());
+        for record in crate::layout::records(text.as_bytes(), delimiter.unwrap_or(b','))
+            .byte_records()
+            .map_while(std::result::Result::ok)
+        {
+            let [name, group] = [0, 1].map(|column| clean(record.get(column).unwrap_or_default()).into_owned());
+            if let Some(other) = (!group.is_empty())
+                .then(|| groups.insert(name.clone(), group.clone()))
+                .flatten()
+                .filter(|other| *other != group)
+            {
+                return Err(Error::input(
+                    format!("{}: `{name}` is in both `{other}` and `{group}`", path.display()),
+                    "give each series one group",
+                ));
+            }
+        }
+        if groups.is_empty() {
+            return Err(Error::input(
+                format!("{} names no group", path.display()),
+                "write a series and its group on each line, as in AAPL,technology",
+            ));
+        }
+        Ok(groups)
     }
 
     fn load(&self, path: &Path) -> Result<Vec<u8>> {

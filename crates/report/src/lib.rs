@@ -9,9 +9,13 @@ mod csv_output;
 mod draw;
 mod markup;
 #[cfg(feature = "plot")]
+mod page;
+#[cfg(feature = "plot")]
 mod plot;
 
 pub use csv_output::{write_csv, write_panel_csv};
 pub use markup::{escape_html, html, latex, markdown};
+#[cfg(feature = "plot")]
+pub use page::{Page, Section};
 #[cfg(feature = "plot")]
 pub use plot::{png, save_plot, svg};

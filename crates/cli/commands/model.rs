@@ -1,0 +1,160 @@
+use crate::input::Input;
+use crate::options::{ModelOptions, VerdictOptions, choice, level};
+use crate::output::{Format, Session, typed_command};
+use clap::Args;
+use coint::{Deterministic, EngleGrangerTest, Level, Outlook, Result, Spec, Study, UnitRootTest, VarFit, VecmFit};
+
+#[derive(Args)]
+#[command(next_help_heading = "Responses and forecasts")]
+struct OutlookOptions {
+    /// The number of steps
+    #[arg(long, default_value_t = Outlook::default().horizon, value_name = "H")]
+    horizon: usize,
+    /// Bootstrap draws; 0 skips the bands and every other bootstrap [default: 499]
+    #[arg(long, value_name = "N")]
+    draws: Option<usize>,
+    /// Bands and intervals cover 1 - level
+    #[arg(long, default_value = "0.05", value_parser = level)]
+    level: Level,
+    /// Skip the tests of the residuals and of single series
+    #[arg(long)]
+    no_diagnostics: bool,
+}
+
+impl From<OutlookOptions> for Outlook {
+    fn from(OutlookOptions { horizon, draws, level, no_diagnostics }: OutlookOptions) -> Self {
+        Self { horizon, draws, level, diagnostics: !no_diagnostics }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Relations")]
+struct RelationOptions {
+    /// The number of relations [default: the verdict of `coint rank`]
+    #[arg(long, value_name = "R")]
+    rank: Option<usize>,
+    /// A linear restriction, such as "beta[1,x] + beta[1,y] = 0" or "alpha[*,x] = 0"; repeat for more
+    #[arg(long, value_name = "EQUATION", allow_hyphen_values = true)]
+    #[allow(rustdoc::broken_intra_doc_links)]
+    restrict: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Vecm {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    relations: RelationOptions,
+    #[command(flatten)]
+    model: ModelOptions,
+    #[command(flatten)]
+    outlook: OutlookOptions,
+}
+
+impl Vecm {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let RelationOptions { rank, restrict } = self.relations;
+        let fit = VecmFit { spec: self.model.into(), outlook: self.outlook.into(), rank, restrict, run: session.run() };
+        session.emit(&fit.run(&self.input.panel(&fit.spec)?)?)
+    }
+}
+
+#[derive(Args)]
+pub struct Var {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    model: ModelOptions,
+    /// The highest order that the information criteria compare
+    #[arg(long, value_name = "N", help_heading = "Model")]
+    max_lags: Option<usize>,
+    #[command(flatten)]
+    outlook: OutlookOptions,
+}
+
+impl Var {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let fit = VarFit {
+            spec: self.model.into(),
+            outlook: self.outlook.into(),
+            max_lags: self.max_lags,
+            run: session.run(),
+        };
+        session.emit(&fit.run(&self.input.panel(&fit.spec)?)?)
+    }
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    verdict: VerdictOptions,
+    #[command(flatten)]
+    relations: RelationOptions,
+    /// The number of steps of the responses and forecasts
+    #[arg(long, default_value_t = Outlook::default().horizon, value_name = "H")]
+    horizon: usize,
+}
+
+impl Report {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let (test, RelationOptions { rank, restrict }) = (self.verdict.into_test(session.run()), self.relations);
+        let outlook = Outlook { horizon: self.horizon, draws: test.draws, level: test.level, diagnostics: true };
+        let study = Study { test, rank, restrict, outlook, command: typed_command() + " -o study.html" };
+        let findings = study.run(&self.input.panel(&study.test.spec)?)?;
+        if session.options.format != Format::Text || session.options.table.is_some() {
+            return session.emit(&findings);
+        }
+        let page = findings.html()?;
+        session.plot(&findings)?;
+        session.write(&findings.warnings, |out| out.write_all(page.as_bytes()))
+    }
+}
+
+#[derive(Args)]
+pub struct UnitRoot {
+    /// The deterministic terms
+    #[arg(long, default_value = "constant", value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
+    trend: Deterministic,
+    /// The lagged changes in the Dickey-Fuller regression [default: by Akaike's criterion]
+    #[arg(long, value_name = "N")]
+    diff_lags: Option<usize>,
+    /// The bandwidth of the Bartlett kernel [default: by Newey and West's rule]
+    #[arg(long, value_name = "N")]
+    bandwidth: Option<usize>,
+    /// The significance level
+    #[arg(long, default_value = "0.05", value_parser = level)]
+    level: Level,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl UnitRoot {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let Self { trend, diff_lags, bandwidth, level, input } = self;
+        session.emit(
+            &UnitRootTest { trend, diff_lags, bandwidth, level, run: session.run() }
+                .run(&input.panel(&Spec::default())?)?,
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct EngleGranger {
+    /// The leads, and as many lags, of DOLS [default: by the sample size]
+    #[arg(long, value_name = "N")]
+    leads: Option<usize>,
+    #[command(flatten)]
+    test: UnitRoot,
+}
+
+impl EngleGranger {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let Self { leads, test: UnitRoot { trend, diff_lags, bandwidth, level, input } } = self;
+        session.emit(
+            &EngleGrangerTest { trend, diff_lags, bandwidth, leads, level, run: session.run() }
+                .run(&input.panel(&Spec::default())?)?,
+        )
+    }
+}

@@ -1,0 +1,83 @@
+use crate::input::Input;
+use crate::options::{TRENDS, VerdictOptions, choice, level};
+use crate::output::Session;
+use clap::Args;
+use coint::{Lags, Level, Missing, Result, ScanMethod, Trend};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Scan {
+    /// The number of series in a basket, from 2 to 4
+    #[arg(long, default_value_t = coint::Scan::default().size)]
+    size: usize,
+    /// The number of baskets to show
+    #[arg(long, default_value_t = coint::Scan::default().top, value_name = "N")]
+    top: usize,
+    /// Calibrate on placebo panels, or trust Johansen's limit law
+    #[arg(long, default_value = "placebo", value_parser = choice::<ScanMethod>(&["placebo", "johansen"]))]
+    method: ScanMethod,
+    /// Series that every basket holds
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    with: Vec<String>,
+    /// Keep baskets within a group; the file has a series and its group on each line
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
+    /// Pick on the earlier rows, and check on the last ones: their share, or their first date
+    #[arg(long, value_name = "SHARE|DATE", num_args = 0..=1, default_missing_value = "0.3")]
+    holdout: Option<String>,
+    /// The VAR order in levels, or the rule that chooses it: auto, aic, bic, hq
+    #[arg(long, default_value = "auto", value_name = "N|RULE")]
+    lags: Lags,
+    /// The deterministic terms
+    #[arg(long, default_value = "constant", value_parser = choice::<Trend>(TRENDS))]
+    trend: Trend,
+    /// Exactly N placebo panels [default: up to 99]
+    #[arg(long, value_name = "N")]
+    draws: Option<usize>,
+    /// The false discovery rate
+    #[arg(long, default_value = "0.05", value_parser = level)]
+    level: Level,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Scan {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let Self { size, top, method, with, groups, holdout, lags, trend, draws, level, input } = self;
+        let reader = input.reader(&with)?;
+        let (data, groups) =
+            (reader.ragged(&input.files)?.without_blank_dates()?, groups.map(|path| reader.groups(&path)).transpose()?);
+        let data = if reader.missing == Missing::Fill { data.filled() } else { data };
+        let (groups, run) = (groups.unwrap_or_default(), session.run());
+        session
+            .emit(&coint::Scan { size, top, method, trend, lags, with, groups, holdout, draws, level, run }.run(&data)?)
+    }
+}
+
+#[derive(Args)]
+pub struct Rolling {
+    /// The rows in a window, or in the first one with --expanding
+    #[arg(long, value_name = "ROWS")]
+    window: usize,
+    /// The rows from one window to the next
+    #[arg(long, default_value_t = 1, value_name = "ROWS")]
+    step: usize,
+    /// Keep the start of every window at the first row
+    #[arg(long)]
+    expanding: bool,
+    /// The number of relations whose weights are tracked
+    #[arg(long, default_value_t = 1, value_name = "R")]
+    relations: usize,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    verdict: VerdictOptions,
+}
+
+impl Rolling {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let Self { window, step, expanding, relations, input, verdict } = self;
+        let rolling = coint::Rolling { window, step, expanding, relations, test: verdict.into_test(session.run()) };
+        session.emit(&rolling.run(&input.panel(&rolling.test.spec)?)?)
+    }
+}

@@ -1,0 +1,193 @@
+use crate::{
+    Lags, Method, Panel, Rank, RankTest, Report, Result, Spec, Trend, UnitRootTest, UnitRoots, Vecm, VecmFit, Warning,
+};
+use coint_core::{Block, Cell, Document, Error, Figure, Table, row};
+use coint_var_model::Outlook;
+use serde::Serialize;
+
+/// The verdict is repeated for lag orders up to this far from the chosen one.
+const LAG_REACH: usize = 2;
+
+/// The settings of a whole study: unit roots, the rank, how it moves with the model, and the VECM.
+///
+/// ```
+/// let panel = coint::Simulation { rank: 1, ..Default::default() }.run()?;
+/// let findings = coint::Study::default().run(&panel)?;
+/// assert_eq!(findings.vecm.rank, findings.rank.rank);
+/// # Ok::<(), coint::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Study {
+    /// The rank test.
+    pub test: RankTest,
+    /// The rank of the VECM, if it is not to follow that test.
+    pub rank: Option<usize>,
+    /// Restrictions on the VECM.
+    pub restrict: Vec<String>,
+    /// What to compute from the VECM.
+    pub outlook: Outlook,
+    /// The command that gives the study again.
+    pub command: String,
+}
+
+/// The rank under one other model; `None` if that model cannot be fitted.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Variant {
+    /// The deterministic case.
+    pub trend: Trend,
+    /// The VAR order in levels.
+    pub lags: usize,
+    /// The rank.
+    pub rank: Option<usize>,
+}
+
+/// The result of a [`Study`].
+#[derive(Debug, Clone, Serialize)]
+pub struct Findings {
+    /// The unit-root tests.
+    pub unit_roots: UnitRoots,
+    /// The rank.
+    pub rank: Rank,
+    /// The rank under other lag orders and deterministic cases.
+    pub variants: Vec<Variant>,
+    /// The model.
+    pub vecm: Vecm,
+    /// The command that gives the study again.
+    pub command: String,
+    /// The data.
+    pub sample: crate::Sample,
+    /// What the reader should know besides.
+    pub warnings: Vec<Warning>,
+}
+
+impl Study {
+    /// Studies the panel.
+    pub fn run(&self, panel: &Panel) -> Result<Findings> {
+        let RankTest { spec, level, run, .. } = &self.test;
+        let rank = self.test.run(panel)?;
+        let (chosen, restrict) = (self.rank.or(Some(rank.rank)), self.restrict.clone());
+        let mut vecm = VecmFit { rank: chosen, restrict, outlook: self.outlook, ..rank.vecm_fit() }.run(panel)?;
+        vecm.lag_choice = rank.lag_choice.clone();
+        let unit_roots =
+            UnitRootTest { trend: spec.trend.into(), level: *level, run: run.clone(), ..Default::default() }
+                .run(&panel.select(&rank.model.series)?)?;
+
+        let trends = Trend::ALL.into_iter().filter(|&trend| {
+            trend.check_breaks(spec.breaks.len()).is_ok()
+                && (self.test.method != Method::HighDim || trend == spec.trend)
+        });
+        let orders = rank.lags.saturating_sub(LAG_REACH).max(1)..=rank.lags + LAG_REACH;
+        let variant = |(trend, lags)| {
+            let test = RankTest {
+                spec: Spec { trend, lags: Lags::Levels(lags), ..spec.clone() },
+                placebo: None,
+                ..self.test.clone()
+            };
+            match test.run(panel) {
+                Err(Error::Interrupted) => Err(Error::Interrupted),
+                outcome => Ok(Variant { trend, lags, rank: outcome.ok().map(|test| test.rank) }),
+            }
+        };
+        let variants = trends
+            .flat_map(|trend| orders.clone().map(move |lags| (trend, lags)))
+            .map(variant)
+            .collect::<Result<_>>()?;
+        let warnings = rank
+            .warnings
+            .iter()
+            .chain(vecm.warnings.iter().filter(|warning| !rank.warnings.contains(warning)))
+            .cloned()
+            .collect();
+        Ok(Findings {
+            unit_roots,
+            rank,
+            variants,
+            vecm,
+            command: self.command.clone(),
+            sample: panel.sample(),
+            warnings,
+        })
+    }
+}
+
+impl Findings {
+    fn variants_document(&self) -> Document {
+        let by_trend = || self.variants.chunk_by(|a, b| a.trend == b.trend);
+        let header = std::iter::once("trend".into())
+            .chain(by_trend().next().into_iter().flatten().map(|variant| format!("lags {}", variant.lags)));
+        let rows = by_trend().map(|variants| {
+            row![variants[0].trend.to_string()]
+                .into_iter()
+                .chain(variants.iter().map(|variant| Cell::from(variant.rank)))
+                .collect()
+        });
+        let ranks = || self.variants.iter().filter_map(|variant| variant.rank);
+        let sentence = format!(
+            "The rank is {} in {} of {} neighbouring models.",
+            self.rank.rank,
+            ranks().filter(|&rank| rank == self.rank.rank).count(),
+            ranks().count()
+        );
+        Document {
+            blocks: vec![
+                Block::Text(sentence),
+                Block::Table(Table::new("variants", "The rank by deterministic case and lag order", header, rows)),
+            ],
+        }
+    }
+
+    /// The heading, the text and the plots of each part.
+    fn sections(&self) -> [(&'static str, Document, Vec<Figure>); 4] {
+        let is_own = |figure: &Figure| figure.name == "spectrum" && self.rank.model.series.len() >= 10;
+        let mut model = self.vecm.figures();
+        model.retain(|figure| figure.name != "generalised");
+        model.sort_by_key(|figure| figure.name != "relations");
+        [
+            ("The series", self.unit_roots.document(), self.unit_roots.figures()),
+            ("The rank", self.rank.document(), self.rank.figures().into_iter().filter(is_own).collect()),
+            ("How the rank moves with the model", self.variants_document(), vec![]),
+            ("The model", self.vecm.document(), model),
+        ]
+    }
+
+    /// The study as one page of HTML that needs no other file.
+    #[cfg(feature = "plot")]
+    pub fn html(&self) -> Result<String> {
+        use coint_report::{Page, Section};
+        let mut summary = Document::default();
+        summary.say(self.rank.headline());
+        summary.blocks.extend(self.variants_document().blocks.into_iter().take(1));
+        self.vecm
+            .relations
+            .iter()
+            .take(5)
+            .filter(|_| self.vecm.beta_names.len() <= 12)
+            .for_each(|relation| summary.say(format!("Stationary: {relation}")));
+        self.warnings.iter().for_each(|warning| summary.say(format!("Warning: {}.", warning.message)));
+        let parts = std::iter::once(("Conclusion", summary, vec![])).chain(self.sections());
+        let sections =
+            parts.map(|(heading, document, figures)| Section { heading: heading.into(), document, figures }).collect();
+        let names = &self.rank.model.series;
+        let title = format!(
+            "Cointegration of {}",
+            if names.len() <= 6 { names.join(", ") } else { format!("{} series", names.len()) }
+        );
+        Page { title, sections, command: self.command.clone() }.html()
+    }
+}
+
+impl Report for Findings {
+    fn document(&self) -> Document {
+        Document { blocks: self.sections().into_iter().flat_map(|(_, document, _)| document.blocks).collect() }
+    }
+
+    fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.sections().into_iter().flat_map(|(_, _, figures)| figures).collect()
+    }
+}
+
+coint_core::display_as_document!(Findings);

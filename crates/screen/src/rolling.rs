@@ -1,0 +1,293 @@
+use crate::sliding::for_each_gram;
+use coint_core::{Code, Error, Level, Panel, Result, Sample, Stamp, Warning, counted, ensure};
+use coint_high_dim::HighDim;
+use coint_johansen::{JohansenLaw, Statistic};
+use coint_linalg::{Canonical, Factor, Mat, Matrix, Svd, serde_rows};
+use coint_monte_carlo::{Law, Run};
+use coint_rank::{Bootstrap, Method, RankTest};
+use coint_var_model::{Design, LagChoice, Lags, Model, Spec, volatility_weights};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// The stored sums of one group of windows have at most this many entries.
+const GROUP_VALUES: usize = 1_000_000;
+/// The numbers in all windows' results together.
+const MOST_RESULTS: usize = 200_000_000;
+
+/// The settings of a rank test on moving windows. No window sees later data: a lag rule is applied to the first.
+///
+/// ```
+/// use coint_rank::{Method, RankTest};
+/// let panel = coint_var_model::Simulation { rank: 1, ..Default::default() }.run()?;
+/// let rolling = coint_screen::Rolling { window: 300, step: 50, test: RankTest::new().method(Method::Johansen), ..Default::default() };
+/// assert_eq!(rolling.run(&panel)?.windows.len(), 5);
+/// # Ok::<(), coint_core::Error>(())
+/// ```
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default)]
+pub struct Rolling {
+    /// The rows in a window, or in the first one if they expand.
+    pub window: usize,
+    /// The rows from the end of one window to the end of the next.
+    pub step: usize,
+    /// Keep the start of every window at the first row.
+    pub expanding: bool,
+    /// The number of relations whose weights are tracked.
+    pub relations: usize,
+    /// The test in each window.
+    #[serde(flatten)]
+    pub test: RankTest,
+}
+
+impl Default for Rolling {
+    fn default() -> Self {
+        Self { window: 250, step: 1, expanding: false, relations: 1, test: RankTest::default() }
+    }
+}
+
+/// The test on one window.
+#[derive(Debug, Clone, Serialize)]
+pub struct Window {
+    /// Its first date.
+    pub start: Stamp,
+    /// Its last date.
+    pub end: Stamp,
+    /// The rank by the chosen method.
+    pub rank: usize,
+    /// That method's statistic for rank 0.
+    pub statistic: f64,
+    /// Its p-value.
+    pub p_value: f64,
+    /// Johansen's trace statistic for each rank.
+    pub trace: Vec<f64>,
+    /// His max-eigenvalue statistic for each rank.
+    pub max_eigen: Vec<f64>,
+    /// The strongest relations as orthonormal columns, turned to lie as close as possible to the last
+    /// window's. So a weight can pass through zero, and signs do not flip.
+    #[serde(serialize_with = "serde_rows::one")]
+    pub beta: Mat<f64>,
+}
+
+/// The result of [`Rolling`].
+#[derive(Debug, Clone, Serialize)]
+pub struct Windows {
+    /// The windows in order.
+    pub windows: Vec<Window>,
+    /// The test that decides each rank.
+    pub method: Method,
+    /// The value beyond which its statistic for rank 0 rejects; `None` for the bootstrap, whose value varies.
+    pub critical_value: Option<f64>,
+    /// The rows in the first window.
+    pub window: usize,
+    /// Whether the windows expand.
+    pub expanding: bool,
+    /// The VAR order in levels.
+    pub lags: usize,
+    /// How that order was chosen.
+    pub lag_choice: LagChoice,
+    /// The model.
+    pub model: Model,
+    /// The level.
+    pub level: Level,
+    /// The seed of the bootstraps.
+    pub seed: u64,
+    /// The data.
+    pub sample: Sample,
+    /// What the reader should know besides.
+    pub warnings: Vec<Warning>,
+}
+
+/// What every window shares.
+struct Plan<'a> {
+    rolling: &'a Rolling,
+    panel: &'a Panel,
+    spec: Spec,
+    statistic: Statistic,
+    /// For Johansen's method, the law and critical value of each rank.
+    laws: Vec<(JohansenLaw, f64)>,
+}
+
+impl Rolling {
+    /// Tests every window.
+    pub fn run(&self, panel: &Panel) -> Result<Windows> {
+        let RankTest { spec, method, level, run, .. } = &self.test;
+        self.test.validate()?;
+        ensure("--step", self.step, 1..=usize::MAX)?;
+        ensure("--window", self.window, 4..=usize::MAX)?;
+        if self.window > panel.rows() {
+            return Err(Error::input(
+                format!("--window {} is longer than the sample of {} rows", self.window, panel.rows()),
+                "use a shorter window",
+            ));
+        }
+        if !spec.breaks.is_empty() {
+            return Err(Error::usage(
+                "a --break would move through the windows",
+                "leave it out; the windows show a break by themselves",
+            ));
+        }
+        let first = panel.slice(0..self.window);
+        let (design, lag_choice) = Design::new(&first, spec).or_else(|cause| match cause {
+            Error::Dependent { .. } => Design::new(&first, &Spec { lags: Lags::Levels(1), ..spec.clone() }),
+            Error::TooFewRows { needed, purpose, .. } => {
+                Err(Error::usage(format!("{purpose} needs {needed} rows in each window"), "use a longer --window"))
+            }
+            other => Err(other),
+        })?;
+        let (series, count) = (design.series().series(), (panel.rows() - self.window) / self.step + 1);
+        ensure("--relations", self.relations, 1..=series)?;
+        ensure("the number of windows", count, 1..=MOST_RESULTS / (series * (2 + self.relations) + 20))?;
+
+        let statistic = self.test.statistic.unwrap_or(Statistic::Trace);
+        let dimensions: Vec<usize> = (1..=series).rev().filter(|_| *method == Method::Johansen).collect();
+        let laws = JohansenLaw::many(&(&design).into(), &[statistic], &dimensions, run)?
+            .into_iter()
+            .map(|law| (law.clone(), law.quantile(1.0 - level.get())))
+            .collect();
+        let plan = Plan {
+            rolling: self,
+            panel,
+            spec: Spec { lags: Lags::Levels(design.lags()), ..spec.clone() },
+            statistic,
+            laws,
+        };
+        // Bootstraps take long enough to be shared out one by one.
+        let group = match (*method, self.expanding) {
+            (Method::Johansen, true) => count.div_ceil(64).clamp(32, 4096),
+            (Method::Johansen, false) => {
+                (design.observations() / self.step / 4).min(GROUP_VALUES / design.blocks().total().pow(2)).max(1)
+            }
+            _ => 1,
+        };
+        let groups = run
+            .map("testing windows", count.div_ceil(group), |i| Ok(plan.group(i * group..count.min((i + 1) * group))))?;
+
+        let (mut windows, mut failures) = (Vec::<Window>::with_capacity(count), vec![]);
+        for (index, outcome) in groups.into_iter().flatten().enumerate() {
+            match outcome {
+                Ok(window) => {
+                    windows.push(Window { beta: turned(window.beta, windows.last().map(|last| &last.beta)), ..window })
+                }
+                Err(cause @ Error::Dependent { .. }) => {
+                    failures.push((panel.stamps()[self.rows(index).end - 1], cause))
+                }
+                Err(other) => return Err(other),
+            }
+        }
+        let mut warnings = panel.notes().to_vec();
+        if let Some((end, cause)) = failures.first() {
+            if windows.is_empty() {
+                return Err(cause.clone());
+            }
+            warnings.push(Warning::new(
+                Code::DroppedDates,
+                format!("left out {}; in the first, which ends on {end}, {cause}", counted(failures.len(), "window")),
+            ));
+        }
+        let critical_value = match method {
+            Method::HighDim => Some(coint_high_dim::TracyWidom.quantile(1.0 - level.get())),
+            _ => plan.laws.first().map(|(_, critical)| *critical),
+        };
+        let Self { window, expanding, .. } = *self;
+        let (lags, model, sample) = (design.lags(), design.model(), panel.sample());
+        Ok(Windows {
+            windows,
+            method: *method,
+            critical_value,
+            window,
+            expanding,
+            lags,
+            lag_choice,
+            model,
+            level: *level,
+            seed: run.seed,
+            sample,
+            warnings,
+        })
+    }
+
+    fn rows(&self, index: usize) -> Range<usize> {
+        let shift = index * self.step;
+        (if self.expanding { 0 } else { shift })..shift + self.window
+    }
+}
+
+impl Plan<'_> {
+    fn design(&self, rows: Range<usize>) -> Result<Design> {
+        Ok(Design::new(&self.panel.slice(rows), &self.spec)?.0)
+    }
+
+    fn group(&self, indices: Range<usize>) -> Vec<Result<Window>> {
+        let span = self.rolling.rows(indices.start).start..self.rolling.rows(indices.end - 1).end;
+        let design = match self.design(span.clone()) {
+            Ok(design) => design,
+            Err(cause) => return vec![Err(cause)],
+        };
+        let observations = |index: usize| {
+            self.rolling.rows(index).start - span.start..self.rolling.rows(index).end - span.start - design.lags()
+        };
+        let mut windows = vec![];
+        for_each_gram(&design, &indices.clone().map(observations).collect::<Vec<_>>(), |i, gram| {
+            let rows = self.rolling.rows(indices.start + i);
+            let factor = Factor::of_gram(gram)
+                .map_or_else(|| self.design(rows.clone()).and_then(|own| own.factor(&own.columns())), Ok);
+            windows
+                .push(factor.and_then(|factor| self.window(rows, &Canonical::new(&factor, design.blocks()), &design)));
+        });
+        windows
+    }
+
+    /// `design` is the window's own unless the method is Johansen's.
+    fn window(&self, rows: Range<usize>, canonical: &Canonical, design: &Design) -> Result<Window> {
+        let RankTest { method, level, run, finite_sample_correction, .. } = &self.rolling.test;
+        let max_eigen: Vec<f64> =
+            canonical.log_terms().iter().map(|term| term * (rows.len() - design.lags()) as f64).collect();
+        let sum =
+            |statistic: Statistic, rank: usize| max_eigen[statistic.terms(rank, max_eigen.len())].iter().sum::<f64>();
+        let (rank, statistic, p_value) = match method {
+            Method::Johansen => {
+                let rank = self
+                    .laws
+                    .iter()
+                    .enumerate()
+                    .take_while(|(rank, (_, critical))| sum(self.statistic, *rank) >= *critical)
+                    .count();
+                (rank, sum(self.statistic, 0), self.laws[0].0.survival(sum(self.statistic, 0)))
+            }
+            Method::HighDim => HighDim::new(design.series(), design.lags(), *finite_sample_correction, *level)
+                .map(|test| (test.spikes, test.tests[0].statistic, test.tests[0].p_value))?,
+            Method::Bootstrap => {
+                let test = Bootstrap::new(
+                    design,
+                    &volatility_weights(design)?,
+                    self.rolling.test.bootstrap_options(),
+                    &Run::seeded(run.seed),
+                )?;
+                (test.rank, test.tests[0].statistic, test.tests[0].p_value)
+            }
+        };
+        let (start, end, trace) = (
+            self.panel.stamps()[rows.start],
+            self.panel.stamps()[rows.end - 1],
+            (0..max_eigen.len()).map(|rank| sum(Statistic::Trace, rank)).collect(),
+        );
+        let beta = polar(&canonical.right_vectors().get(..max_eigen.len(), ..self.rolling.relations).to_owned());
+        Ok(Window { start, end, rank, statistic, p_value, trace, beta, max_eigen })
+    }
+}
+
+/// The nearest matrix with orthonormal columns.
+fn polar(matrix: &Mat<f64>) -> Mat<f64> {
+    if matrix.ncols() == 1 {
+        return matrix.scaled(matrix.norm_l2().max(f64::MIN_POSITIVE).recip());
+    }
+    let svd = Svd::new(matrix.as_ref());
+    svd.u.times_t(svd.v)
+}
+
+/// The basis of the same space that is closest to the `last` one, or at first to the leading series.
+fn turned(basis: Mat<f64>, last: Option<&Mat<f64>>) -> Mat<f64> {
+    let overlap =
+        last.map_or_else(|| basis.subrows(0, basis.ncols()).transpose().to_owned(), |last| basis.t_times(last));
+    if overlap.norm_max() > 0.0 { basis.times(polar(&overlap)) } else { basis }
+}
