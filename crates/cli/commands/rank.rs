@@ -11,7 +11,7 @@ pub struct Rank {
     #[command(flatten)]
     verdict: VerdictOptions,
     /// Count the published tests' false alarms on sign-flipped copies of the data [default N: 200]
-    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "200", help_heading = "Test")]
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "200", help_heading = "Test")]
     placebo: Option<usize>,
     /// Scale Johansen's statistics by (T - Kk)/T
     #[arg(long, help_heading = "Test")]

@@ -2,7 +2,7 @@ use crate::input::Input;
 use crate::options::{TRENDS, VerdictOptions, choice, level};
 use crate::output::Session;
 use clap::Args;
-use coint::{Lags, Level, Missing, Result, ScanMethod, Trend};
+use coint::{Lags, Level, Result, ScanMethod, Trend};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -45,9 +45,11 @@ impl Scan {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { size, top, method, with, groups, holdout, lags, trend, draws, level, input } = self;
         let reader = input.reader(&with)?;
-        let (data, groups) =
-            (reader.ragged(&input.files)?.without_blank_dates()?, groups.map(|path| reader.groups(&path)).transpose()?);
-        let data = if reader.missing == Missing::Fill { data.filled() } else { data };
+        let (data, groups) = (
+            reader.ragged(&input.files)?.uneven(reader.missing)?,
+            groups.map(|path| reader.groups(&path)).transpose()?,
+        );
+
         let (groups, run) = (groups.unwrap_or_default(), session.run());
         session
             .emit(&coint::Scan { size, top, method, trend, lags, with, groups, holdout, draws, level, run }.run(&data)?)

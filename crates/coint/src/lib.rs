@@ -5,7 +5,7 @@ mod study;
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
     Code, Dataset, Document, Error, Figure, Frequency, Level, Missing, Panel, Ragged, Report, Result, Sample, Stamp,
-    Table, Test, Warning,
+    Table, Test, Warning, select,
 };
 #[cfg(feature = "io")]
 pub use coint_io::{Decimal, Reader, polars, read};

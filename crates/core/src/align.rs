@@ -63,8 +63,12 @@ impl Ragged {
         Ok(Self::new(names, stamps, columns)?.with_notes(notes))
     }
 
-    /// Drops the dates on which every series is blank.
-    pub fn without_blank_dates(mut self) -> Result<Self> {
+    /// The series with their own ranges, for a scan: only dates without any value are dropped, and gaps are filled if asked.
+    pub fn uneven(self, missing: Missing) -> Result<Self> {
+        self.without_blank_dates().map(|ragged| if missing == Missing::Fill { ragged.filled() } else { ragged })
+    }
+
+    fn without_blank_dates(mut self) -> Result<Self> {
         let mut present = vec![false; self.stamps.len()];
         for column in &self.columns {
             present.iter_mut().zip(column).for_each(|(present, value)| *present |= !value.is_nan());
@@ -168,7 +172,7 @@ impl Ragged {
     }
 
     /// Carries the last value forward over the blanks between each series' first and last value.
-    pub fn filled(mut self) -> Self {
+    fn filled(mut self) -> Self {
         let mut filled = 0;
         for series in 0..self.columns.len() {
             let (span, column) = (self.span(series), &mut self.columns[series]);

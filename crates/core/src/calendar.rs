@@ -29,6 +29,30 @@ impl Stamp {
         (1..=rows as i64).map(Self::Row).collect()
     }
 
+    /// The stamps of times in `local` microseconds, which are `utc` by the world's clock.
+    ///
+    /// Daily and slower data keeps its local calendar date, and intraday data becomes UTC. With `keep_times`,
+    /// daily data keeps its local time too, so that resampling can take each day's last value.
+    pub fn of_times(local: &[i64], utc: &[i64], keep_times: bool) -> Vec<Self> {
+        if local.iter().all(|micros| micros % DAY == 0) {
+            return local.iter().map(|micros| Self::Day(micros / DAY)).collect();
+        }
+        let instants = |times: &[i64]| times.iter().map(|&micros| Self::Instant(micros)).collect::<Vec<_>>();
+        let mut sorted = instants(local);
+        sorted.sort();
+        match (Frequency::of(&sorted), keep_times) {
+            (Some(Frequency::Intraday), _) => instants(utc),
+            (_, true) => instants(local),
+            _ => instants(local).into_iter().map(Self::to_day).collect(),
+        }
+    }
+
+    /// The microseconds from the start of the period `from` to the end of the period `to`; see [`Stamp::span`].
+    pub fn between(from: Option<&str>, to: Option<&str>, dated: bool) -> Result<std::ops::RangeInclusive<i64>> {
+        let span = |text: Option<&str>| text.map_or(Ok((i64::MIN, i64::MAX)), |text| Self::span(text, dated));
+        Ok(span(from)?.0..=span(to)?.1)
+    }
+
     /// Microseconds since 1970. A row number counts as that many days.
     pub fn micros(self) -> i64 {
         match self {

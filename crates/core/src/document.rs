@@ -4,6 +4,7 @@ use crate::number::format_beside;
 use crate::{Error, Figure, Result, Stamp, Warning, format_p_value, listed};
 use coint_linalg::MatRef;
 use comfy_table::{CellAlignment, presets};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 const TEXT_WIDTH: usize = 100;
@@ -23,7 +24,7 @@ pub trait Report {
 }
 
 /// One entry of a table.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Cell {
     /// Nothing.
     Empty,
@@ -88,7 +89,7 @@ macro_rules! row {
 }
 
 /// A plain table.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     /// A short name by which users pick it.
     pub name: String,
@@ -201,7 +202,7 @@ fn wrapped(text: &str) -> String {
 }
 
 /// A part of a [`Document`].
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Block {
     /// A paragraph.
     Text(String),
@@ -210,7 +211,7 @@ pub enum Block {
 }
 
 /// A result in words and tables. Its `Display` is the text that the command line prints.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     /// The parts in reading order.
     pub blocks: Vec<Block>,
@@ -235,6 +236,19 @@ impl Document {
     /// The blocks that are shown unless a table is picked by name.
     pub fn visible(&self) -> impl Iterator<Item = &Block> {
         self.blocks.iter().filter(|block| !matches!(block, Block::Table(table) if table.screen_rows == 0))
+    }
+
+    /// The document with each table cut to the rows that a screen shows.
+    pub fn abridged(mut self) -> Self {
+        for block in &mut self.blocks {
+            if let Block::Table(table) = block
+                && table.rows.len() > table.screen_rows
+            {
+                table.title += &format!(" (the first {} of {} rows)", table.screen_rows, table.rows.len());
+                table.rows.truncate(table.screen_rows);
+            }
+        }
+        self
     }
 
     /// The table called `name`, in full.

@@ -1,12 +1,13 @@
 //! Plots as data. Results say what to draw; `coint-report` draws it.
 
 use crate::{Error, Result, Stamp, listed};
+use serde::{Deserialize, Serialize};
 
 /// One image: charts in a grid.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     /// A short name by which users pick it.
-    pub name: &'static str,
+    pub name: String,
     /// The charts, row by row.
     pub charts: Vec<Chart>,
     /// The number of charts in a row.
@@ -15,13 +16,13 @@ pub struct Figure {
 
 impl Figure {
     /// Charts above one another.
-    pub fn stacked(name: &'static str, charts: impl IntoIterator<Item = Chart>) -> Self {
-        Self { name, charts: charts.into_iter().collect(), columns: 1 }
+    pub fn stacked(name: &str, charts: impl IntoIterator<Item = Chart>) -> Self {
+        Self { name: name.into(), charts: charts.into_iter().collect(), columns: 1 }
     }
 
     /// The figure called `name` among `figures`, or else the first.
     pub fn pick(figures: Vec<Self>, name: Option<&str>) -> Result<Self> {
-        let names: Vec<&str> = figures.iter().map(|figure| figure.name).collect();
+        let names: Vec<String> = figures.iter().map(|figure| figure.name.clone()).collect();
         figures.into_iter().find(|figure| name.is_none_or(|name| name == figure.name)).ok_or_else(|| match name {
             Some(name) => {
                 Error::usage(format!("this result has no plot `{name}`"), format!("its plots are {}", listed(&names)))
@@ -32,7 +33,7 @@ impl Figure {
 }
 
 /// One pair of axes.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Chart {
     /// The heading.
     pub title: String,
@@ -68,7 +69,7 @@ impl Chart {
 }
 
 /// Something drawn on a [`Chart`].
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Layer {
     /// A curve through (x, y).
     Line(Vec<(f64, f64)>),

@@ -83,6 +83,11 @@ impl Law for TracyWidom {
         if below.is_finite() { below.exp() * (above - below).exp_m1().max(0.0) / 2e-4 } else { 0.0 }
     }
 
+    /// Inverts the built-in table, since each exact quantile takes a dozen determinants.
+    fn draw_at(&self, uniform: f64) -> f64 {
+        crate::AirySum::built_in(1).expect("built in").quantile(uniform)
+    }
+
     fn quantile(&self, probability: f64) -> f64 {
         let (low, high) = if probability < 0.5 { (RANGE.0, -1.0) } else { (-1.5, 16.0) };
         self.solve_quantile(probability, low, high)

@@ -183,7 +183,7 @@ fn written(date: &str) -> Option<Written> {
             ((_, true), 1) => push(Marker(run[0].to_ascii_uppercase()))?,
             ((_, true), _) if WEEKDAYS.iter().any(starts) || matches!(run, b"st" | b"nd" | b"rd" | b"th") => {}
             ((_, true), _) => push(Month(MONTHS.iter().position(starts)? as u16 + 1))?,
-            _ if run.iter().all(|byte| b" -/.,_'".contains(byte)) => {}
+            _ if run.iter().all(|byte| " -/.,_'\t\n\u{a0}\u{202f}".as_bytes().contains(byte)) => {}
             _ => return None,
         }
     }

@@ -1,7 +1,7 @@
 //! A column of date cells to time stamps.
 
 use crate::date_cell::{DateCell, Written, known};
-use coint_core::{Error, Frequency, Result, Stamp};
+use coint_core::{Error, Result, Stamp};
 
 const DAY: i64 = 86_400_000_000;
 /// A weekend with holidays is up to this many times the usual gap.
@@ -23,8 +23,6 @@ pub(crate) fn unreadable(place: &str, cell: &str) -> Error {
     Error::input(format!("{place}: `{cell}` is not a date"), format!("correct it, or {FORMAT_HELP}"))
 }
 
-/// Daily and slower data keeps its local calendar date, and intraday data becomes UTC.
-/// With `keep_times`, daily data keeps its local time too, so that resampling can take each day's last value.
 pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, keep_times: bool, source: &str) -> Result<Vec<Stamp>> {
     let midnights = if cells.iter().any(DateCell::is_written) {
         written_dates(cells, format, source)?
@@ -32,18 +30,9 @@ pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, keep_times: bool,
         numbered_dates(cells, source)?
     };
     let local: Vec<i64> = midnights.iter().zip(cells).map(|(midnight, cell)| midnight + cell.clock.micros).collect();
-    if local.iter().all(|micros| micros % DAY == 0) {
-        return Ok(local.iter().map(|micros| Stamp::Day(micros / DAY)).collect());
-    }
-    let mut sorted: Vec<Stamp> = local.iter().map(|&micros| Stamp::Instant(micros)).collect();
-    sorted.sort();
-    let is_intraday = Frequency::of(&sorted) == Some(Frequency::Intraday);
-    let stamp = |(&micros, cell): (&i64, &DateCell)| match (is_intraday, keep_times) {
-        (true, _) => Stamp::Instant(micros - i64::from(cell.clock.offset) * 1_000_000),
-        (_, true) => Stamp::Instant(micros),
-        _ => Stamp::Instant(micros).to_day(),
-    };
-    Ok(local.iter().zip(cells).map(stamp).collect())
+    let utc: Vec<i64> =
+        local.iter().zip(cells).map(|(micros, cell)| micros - i64::from(cell.clock.offset) * 1_000_000).collect();
+    Ok(Stamp::of_times(&local, &utc, keep_times))
 }
 
 fn written_dates(cells: &[DateCell], format: Option<&str>, source: &str) -> Result<Vec<i64>> {

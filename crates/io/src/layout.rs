@@ -136,7 +136,18 @@ fn written_dates(lines: &[Line], format: Option<&str>) -> Option<(usize, DateCol
     let has_number = |line: &Line| line.cells.iter().any(|cell| is_number(cell));
     let first = (0..lines.len())
         .find(|&i| is_date(&lines[i], column) && (has_number(&lines[i]) || lines.get(i + 1).is_some_and(is_data)))?;
-    let next = lines[first].cell(column + 1);
+    // A first row with a faulty date must end in its error, and not pass for a header.
+    let digits = |line: &Line| line.cell(column).bytes().filter(u8::is_ascii_digit).count();
+    let is_header = |line: &Line| line.cells.len() == lines[first].cells.len() && !has_number(line);
+    let is_faulty = |&i: &usize| {
+        let is_dated = if lines[i].cell(column).is_empty() {
+            lines[..i].iter().any(is_header)
+        } else {
+            4 * digits(&lines[i]) >= 3 * digits(&lines[first])
+        };
+        is_dated && has_number(&lines[i]) && lines[i].cells.len() == lines[first].cells.len()
+    };
+    let (next, first) = (lines[first].cell(column + 1), (0..first).rev().take_while(is_faulty).last().unwrap_or(first));
     Some((first, DateColumn { column, is_written: true, has_clock: next.contains(':') && clock(next).is_some() }))
 }
 

@@ -24,7 +24,8 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 /// A cell without its padding, and without the quotes or Excel guards that padding kept in place.
 pub(crate) fn clean(cell: &[u8]) -> Cow<'_, str> {
     fn strip(text: &str) -> &str {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+        let text =
+            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0'));
         let unquoted = text.trim_start_matches('=').strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         unquoted.map_or_else(|| text.strip_prefix('\'').map_or(text, |rest| rest.trim_end_matches('\'')), str::trim)
     }

@@ -1,7 +1,7 @@
 use crate::number::{Decimal, clean};
 use crate::sheet::{Series, Sheet, Source};
 use crate::{frame, text, workbook};
-use coint_core::{Code, Error, Frequency, Missing, Panel, Ragged, Result, Stamp, Warning, matches_any};
+use coint_core::{Code, Error, Frequency, Missing, Panel, Ragged, Result, Warning, matches_any};
 use polars::prelude::DataFrame;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
@@ -214,13 +214,6 @@ impl Reader {
         self.columns.is_empty()
             || matches_any(&self.columns, name)
             || self.columns.contains(&format!("{}.{name}", source.stem))
-    }
-
-    pub(crate) fn range(&self, is_dated: bool) -> Result<std::ops::RangeInclusive<i64>> {
-        let span = |text: &Option<String>| {
-            text.as_deref().map_or(Ok((i64::MIN, i64::MAX)), |text| Stamp::span(text, is_dated))
-        };
-        Ok(span(&self.from)?.0..=span(&self.to)?.1)
     }
 
     pub(crate) fn text_encoding(&self) -> Result<&'static encoding_rs::Encoding> {

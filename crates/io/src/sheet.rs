@@ -101,6 +101,14 @@ impl Sheet {
 
     pub fn into_series(mut self, reader: &Reader, source: &Source) -> Result<Series> {
         let key = self.key();
+        let is_stacked =
+            |&i: &usize| self.is_symbol(i) && (2..=self.stamps.len() / 5).contains(&self.texts[i].entries.len());
+        if !self.stamps[0].is_dated() && self.numbers.len() == 1 && (0..self.texts.len()).any(|i| is_stacked(&i)) {
+            return Err(Error::input(
+                format!("{} holds several symbols, but no dates to align them by", source.name),
+                "add a date column",
+            ));
+        }
         let is_name = |&i: &usize| {
             self.is_symbol(i) && matches!(&self.texts[i].entries[..], [only] if !only.is_empty() && !is_number(only))
         };
@@ -108,7 +116,7 @@ impl Sheet {
         let mut skipped = self.skipped_texts(key.or(symbol), reader, source)?;
         let owners = key.or(symbol).map_or_else(|| vec![source.stem.clone()], |i| self.texts[i].entries.clone());
         let mut groups = vec![vec![]; owners.len()];
-        let range = reader.range(self.stamps[0].is_dated())?;
+        let range = Stamp::between(reader.from.as_deref(), reader.to.as_deref(), self.stamps[0].is_dated())?;
         for row in (0..self.stamps.len()).filter(|&row| range.contains(&self.stamps[row].micros())) {
             groups[key.map_or(0, |key| self.texts[key].rows[row] as usize)].push(row);
         }

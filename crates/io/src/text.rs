@@ -140,7 +140,9 @@ fn table_end(body: &Body<'_>, pieces: &[Piece], source: &Source, notes: &mut Vec
             rows = row;
             break;
         }
-        let is_summary = is_last && (is_apart || !(label.is_empty() || label.contains(|c: char| c.is_ascii_digit())));
+        let is_total = ["total", "sum", "average", "mean"].iter().any(|word| filled[0].to_lowercase().contains(word));
+        let is_summary =
+            is_last && (is_apart || is_total || !(label.is_empty() || label.contains(|c: char| c.is_ascii_digit())));
         if has_numbers && !is_summary && !is_header {
             let missing = || {
                 Error::input(

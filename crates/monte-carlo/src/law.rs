@@ -24,6 +24,11 @@ pub trait Law: Send + Sync {
         1.0 - self.survival(x)
     }
 
+    /// A random value from a `uniform` one, by inversion.
+    fn draw_at(&self, uniform: f64) -> f64 {
+        self.quantile(uniform)
+    }
+
     /// The simulation error of [`Law::quantile`]; zero for an exact law.
     fn standard_error(&self, _probability: f64) -> f64 {
         0.0
@@ -109,7 +114,7 @@ macro_rules! standard_traits {
         }
         impl $crate::rand::distr::Distribution<f64> for $law {
             fn sample<R: $crate::rand::Rng + ?Sized>(&self, rng: &mut R) -> f64 {
-                $crate::Law::quantile(self, $crate::rand::distr::Open01.sample(rng))
+                $crate::Law::draw_at(self, $crate::rand::distr::Open01.sample(rng))
             }
         }
     };

@@ -127,6 +127,9 @@ impl Law for Tabulated {
     }
 
     fn survival(&self, x: f64) -> f64 {
+        if x == f64::INFINITY {
+            return 0.0;
+        }
         let end = self.statistic(self.last().value);
         if x > end {
             normal_sf(self.last().score) * self.gamma_tail(x) / self.gamma_tail(end)
@@ -146,6 +149,9 @@ impl Law for Tabulated {
     }
 
     fn quantile(&self, probability: f64) -> f64 {
+        if probability <= 0.0 {
+            return self.support().0;
+        }
         let (score, last) = (normal_quantile(probability), self.last());
         if score <= last.score {
             return self.statistic(self.value_at(score));

@@ -119,7 +119,7 @@ impl Estimate {
     /// The response grids, the forecast fans and the roots.
     pub fn figures(&self) -> Vec<Figure> {
         let (names, count) = (self.names(), self.names().len().min(PLOTTED_SERIES));
-        let grid = |name: &'static str, responses: &[Mat<f64>], band: Option<&Band>| {
+        let grid = |name: &str, responses: &[Mat<f64>], band: Option<&Band>| {
             let chart = |cell: usize| {
                 let (at, steps) = ((cell / count, cell % count), || (0..responses.len()).map(|h| (h, h as f64)));
                 let shaded = band
@@ -134,7 +134,7 @@ impl Estimate {
                 .with("", Layer::Guide(steps().map(|(_, x)| (x, 0.0)).collect()))
                 .with("", Layer::Line(steps().map(|(h, x)| (x, responses[h][at])).collect()))
             };
-            Figure { name, charts: (0..count * count).map(chart).collect(), columns: count }
+            Figure { name: name.into(), charts: (0..count * count).map(chart).collect(), columns: count }
         };
         let circle = (0..=120).map(|i| (f64::from(i) * std::f64::consts::TAU / 120.0).sin_cos()).collect();
         let mut roots =
