@@ -1,0 +1,127 @@
+"""One call into Rust: options in, progress and warnings out."""
+
+from __future__ import annotations
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypedDict, TypeVar
+
+from . import _native
+from ._data import buffers
+from ._errors import CointWarning, UsageError, in_python_terms
+
+T = TypeVar("T")
+Names = str | Sequence[str]
+Trend = Literal["none", "rconstant", "constant", "rtrend", "trend"]
+Lags = int | Literal["auto", "aic", "bic", "hq"]
+Work = tuple[int, int, Callable[[str, float], None] | None]
+
+
+class DataOptions(TypedDict, total=False):
+    """The options that every function takes."""
+
+    columns: Names
+    """The series to use, in this order; `*` matches any text."""
+    from_: Any
+    """The first date or period, such as "2020-03-31", "2020Q1" or 2020."""
+    to: Any
+    """The last date or period."""
+    log: bool
+    """Take natural logarithms."""
+    resample: Literal["daily", "weekly", "monthly", "quarterly", "yearly"]
+    """Keep the last value of each period."""
+    missing: Literal["drop", "fill"]
+    """Drop or fill gaps of any length. By default, gaps of up to five rows are dropped."""
+    seed: int
+    """The same seed gives the same result at any number of threads."""
+    threads: int
+    """By default, one for each core."""
+    progress: bool
+    """Whether long work shows its progress. By default it does, on a terminal or in a notebook."""
+
+
+class ModelOptions(DataOptions, total=False):
+    """The options of the functions that fit a VAR."""
+
+    seasonal: int
+    """Centred dummies for so many seasons."""
+    exog: Names
+    """Columns that enter as unrestricted regressors."""
+    weakly_exogenous: Names
+    """I(1) columns that enter the relations, but have no equation."""
+    breaks: Any
+    """The first dates of new regimes, with the trend "rconstant" or "rtrend"."""
+
+
+_DATA_KEYS = frozenset(DataOptions.__annotations__)
+_MODEL_KEYS = frozenset(ModelOptions.__annotations__)
+_LISTS = frozenset("columns exog weakly_exogenous breaks left right given inputs outputs with restrict".split())
+_TEXTS = frozenset(["lags", "from_", "to", "holdout"])
+
+
+class _Progress:
+    """One line on standard error, once the work has taken a second."""
+
+    def __init__(self, is_wanted: bool | None) -> None:
+        self.is_wanted, self.start, self.is_shown = is_wanted, time.monotonic(), False
+
+    def __call__(self, task: str, share: float) -> None:
+        is_watched = "ipykernel" in sys.modules or sys.stderr.isatty()
+        if time.monotonic() - self.start > 1 and (is_watched if self.is_wanted is None else self.is_wanted):
+            print(f"\r{task}: {share:.0%}".ljust(50), end="", file=sys.stderr, flush=True)
+            self.is_shown = True
+
+
+def plain(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that are set, in the types that Rust reads."""
+    result = {}
+    for key, value in options.items():
+        if value is None:
+            continue
+        if key in _LISTS:
+            is_one = isinstance(value, str) or not hasattr(value, "__iter__")
+            value = [str(value)] if is_one else [str(item) for item in value]
+        elif key in _TEXTS:
+            value = str(value)
+        elif hasattr(value, "tolist"):
+            value = value.tolist()
+        result[key] = value
+    return result
+
+
+def call(job: Callable[[Work], T], options: Mapping[str, Any]) -> T:
+    """Runs `job` with the seed, threads and progress in `options`."""
+    progress = _Progress(options.get("progress"))
+    try:
+        return job((options.get("seed", 1), options.get("threads", 0), progress))
+    except Exception as cause:
+        # A value that Rust's types cannot hold arrives as a bare Exception or an OverflowError.
+        if type(cause) in (Exception, OverflowError):
+            raise UsageError(f"an option is not valid: {cause}", "see the function's docstring") from None
+        raise
+    finally:
+        if progress.is_shown:
+            print("\r" + " " * 50, end="\r", file=sys.stderr, flush=True)
+
+
+def checked(command: str, shared: Mapping[str, Any], is_model: bool) -> dict[str, Any]:
+    """The shared options, none of them misspelt."""
+    if unknown := shared.keys() - (_MODEL_KEYS if is_model else _DATA_KEYS):
+        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+    return plain(shared)
+
+
+def warned(outcome: _native.Outcome, stacklevel: int) -> _native.Outcome:
+    """Passes on the warnings of a result."""
+    for warning in outcome.warnings():
+        warnings.warn(in_python_terms(warning["message"]), CointWarning, stacklevel=stacklevel + 1)
+    return outcome
+
+
+def analyse(command: str, data: Any, shared: Mapping[str, Any], is_model: bool, **own: Any) -> _native.Outcome:
+    """Runs one command on `data`."""
+    common = checked(command, shared, is_model)
+    source, options = (*buffers(data), common), common | plain(own)
+    return warned(call(lambda work: _native.analyse(command, source, options, work), common), 3)

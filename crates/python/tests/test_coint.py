@@ -1,0 +1,161 @@
+import doctest
+import multiprocessing
+import os
+import pickle
+import re
+import signal
+import threading
+import warnings
+from pathlib import Path
+from typing import get_type_hints
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import coint
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture(scope="module")
+def danish():
+    return pd.read_csv(ROOT / "data/danish_money.csv", index_col=0, parse_dates=True).drop(columns="lpy")
+
+
+def trace(data, **options):
+    result = coint.rank(data, method="johansen", lags=2, trend="rconstant", seasonal=4, **options)
+    return result.johansen.tests[0].trace.statistic, result.sample
+
+
+def test_every_container_gives_gretls_statistic(danish):
+    values = danish.to_numpy()
+    dated = [
+        danish,
+        danish[::-1],
+        danish.reset_index(),
+        danish.tz_localize("Asia/Tokyo"),
+        danish.to_period("Q"),
+        danish.set_axis(danish.index.strftime("%Y-%m-%d")),
+        danish.astype("Float64"),
+        pl.read_csv(ROOT / "data/danish_money.csv").drop("lpy"),
+        pl.scan_csv(ROOT / "data/danish_money.csv", try_parse_dates=True).drop("lpy"),
+    ]
+    for data in dated:
+        statistic, sample = trace(data)
+        assert statistic == pytest.approx(49.14436518)
+        assert (sample.columns, sample.start, sample.frequency) == (list(danish), "1974-01-01", "quarterly")
+    strided = np.repeat(values, 2, axis=1)[:, ::2]
+    for data in (np.ascontiguousarray(values), np.asfortranarray(values), strided, values.astype(">f8"), values.tolist()):
+        assert trace(data)[0] == pytest.approx(49.14436518)
+
+
+def test_selection_follows_the_command_line(danish):
+    sample = trace(danish, columns=["l*", "ibo"], from_=1976, to="1986Q2")[1]
+    assert (sample.columns, sample.start, sample.end) == (["lrm", "lry", "ibo"], "1976-01-01", "1986-04-01")
+
+
+def test_errors_and_warnings_are_pythons_own(danish):
+    with pytest.raises(coint.InputError, match="`twice` repeats `lrm`"):
+        coint.rank(danish.assign(twice=2 * danish.lrm))
+    with pytest.raises(coint.InputError, match="`ibo` holds `halted`"):
+        coint.rank(danish.assign(ibo=[*danish.ibo[:-1], "halted"]))
+    with pytest.raises(coint.InputError, match="dates cannot be read"):
+        coint.rank(danish.set_axis(danish.index.strftime("%d/%m/%Y")))
+    for options in ({"trend": "linear"}, {"lags": 0}, {"draws": -1}, {"level": 5}):
+        with pytest.raises(coint.UsageError):
+            coint.rank(danish, **options)
+    with pytest.raises(TypeError, match="'colums'"):
+        coint.rank(danish, colums=["lrm"])
+    with pytest.warns(coint.CointWarning, match="dropped 1 date") as caught:
+        result = coint.unit_root(danish.where(danish != danish.iloc[9, 0]))
+    assert result.warnings[0].code == "dropped_dates" and caught[0].filename == __file__
+    assert str(pickle.loads(pickle.dumps(coint.InputError("what", "how")))) == "what\n  help: how"
+
+
+def results():
+    panel = coint.simulate(series=4, rank=1, rows=300, momentum=0.3)
+    returns = panel.to_pandas().diff().dropna()
+    return [
+        coint.rank(panel, placebo=20),
+        coint.vecm(panel, restrict="beta[1,y2] = 0"),
+        coint.var(panel),
+        coint.unit_root(panel),
+        coint.engle_granger(panel),
+        coint.scan(panel, holdout=0.3, groups=dict(y1="a", y2="a", y3="b", y4="a")),
+        coint.rolling(panel, window=200, step=50),
+        coint.cca(returns, left=["y1", "y2"], right=["y3", "y4"]),
+        coint.sensitivity(returns, inputs=["y1", "y2"], outputs="y4"),
+        coint.report(panel),
+    ]
+
+
+def assert_declared(part):
+    """Each declared attribute is there, and so are those of its parts."""
+    for name, kind in get_type_hints(type(part)).items():
+        value = getattr(part, name)
+        assert value is not None or "None" in str(kind), f"{type(part).__name__}.{name}"
+        for item in value if isinstance(value, list) else [value]:
+            if hasattr(item, "to_dict"):
+                assert_declared(item)
+
+
+@pytest.mark.parametrize("result", results(), ids=lambda result: type(result).__name__)
+def test_results_are_typed_printable_and_picklable(result):
+    copy = pickle.loads(pickle.dumps(result))
+    assert_declared(copy)
+    assert copy.to_dict() == result.to_dict() and copy.summary("latex") == result.summary("latex")
+    assert copy._repr_html_() == result._repr_html_() and ("<svg" in copy._repr_html_()) == bool(result.figures)
+    assert all(len(copy.table(name)) == len(result.table(name, "polars")) > 0 for name in result.tables)
+    with pytest.raises(AttributeError):
+        result.sample = None
+
+
+def test_a_pickled_analysis_scores_new_rows():
+    returns = coint.simulate(series=4, correlation=0.5).to_pandas().diff().dropna()
+    fit = coint.cca(returns, left=["y1", "y2"], right=["y3", "y4"])
+    scores = pickle.loads(pickle.dumps(fit)).score(returns)
+    assert np.corrcoef(scores.left[:, 0], scores.right[:, 0])[0, 1] == pytest.approx(fit.correlations[0])
+    matrix = coint.cca(returns.cov(), left=["y1", "y2"], right=["y3", "y4"], covariance=True, observations=499)
+    assert matrix.wilks[0].lambda_ == pytest.approx(fit.wilks[0].lambda_)
+
+
+def test_laws_have_scipys_methods():
+    law = coint.laws.johansen(5)
+    assert law.ppf(0.95) == pytest.approx(69.82, abs=0.05)  # MacKinnon, Haug and Michelis (1999)
+    laws = [law, coint.laws.airy(3), coint.laws.wachter(2, 5), coint.laws.cca(2, 3, 40), coint.laws.unit_root()]
+    for law in map(pickle.loads, map(pickle.dumps, [*laws, coint.laws.tracy_widom()])):
+        points = law.ppf([[0.1, 0.9]])
+        assert law.cdf(points) == pytest.approx(np.array([[0.1, 0.9]])) and law.sf(points[0, 1]) == pytest.approx(0.1)
+        assert np.mean(law.rvs(20_000, random_state=1) > points[0, 1]) == pytest.approx(0.1, abs=0.01)
+        assert np.all(law.pdf(points) > 0) and np.isnan(law.ppf(2))
+    assert coint.laws.Jacobi(1, 2.0, 6.0).rvs(20_000, 1).mean() == pytest.approx(0.25, abs=0.005)
+
+
+def test_ctrl_c_stops_long_work_and_other_threads_keep_running():
+    # The timer needs the GIL to send its signal, and without the signal the draws would take an hour.
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        coint.rank(coint.simulate(series=20), draws=100_000_000)
+
+
+def p_value(threads):
+    return coint.rank(coint.simulate(), threads=threads).bootstrap.tests[0].p_value
+
+
+def test_forked_workers_give_the_same_result():
+    expected = p_value(2)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            assert pool.map_async(p_value, [1, 2]).get(60) == [expected] * 2
+
+
+def test_the_documented_code_runs(tmp_path, monkeypatch):
+    (tmp_path / "data").symlink_to(ROOT / "data")
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    assert len(blocks) >= 3
+    exec("\n".join(blocks), {})
+    assert all(doctest.testmod(module)[:2] == (0, count) for module, count in ((coint, 2), (coint.laws, 1)))
