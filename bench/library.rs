@@ -1,7 +1,10 @@
 //! The Rust column of `bench/run.py`: `library JOB FILE` prints the least seconds that the job takes, without reading the file.
 
 use coint::tables::{JohansenTable, Tabulation};
-use coint::{Cca, CcaMethod, EngleGrangerTest, Lags, Method, Outlook, Panel, RankTest, Rolling, Scan, ScanMethod, Sensitivity, Simulation, Study, UnitRootTest, VarFit, VecmFit};
+use coint::{
+    Cca, CcaMethod, EngleGrangerTest, Lags, Method, Outlook, Panel, RankTest, Rolling, Scan, ScanMethod, Sensitivity,
+    Simulation, Study, UnitRootTest, VarFit, VecmFit,
+};
 use std::time::Instant;
 
 fn job(name: &str, file: &str, panel: &Panel) -> coint::Result<()> {
@@ -20,11 +23,17 @@ fn job(name: &str, file: &str, panel: &Panel) -> coint::Result<()> {
         "unit-root" => UnitRootTest::default().run(panel).map(drop),
         "engle-granger" => EngleGrangerTest { leads: fixed, ..Default::default() }.run(panel).map(drop),
         "scan" => Scan { method: ScanMethod::Johansen, lags, ..Scan::default() }.run(&panel.into()).map(drop),
-        "rolling" => Rolling { window: 200, test: rank.method(Method::Johansen), ..Rolling::default() }.run(panel).map(drop),
+        "rolling" => {
+            Rolling { window: 200, test: rank.method(Method::Johansen), ..Rolling::default() }.run(panel).map(drop)
+        }
         "cca" => blocks.run(panel).map(drop),
         "kernel" => Cca { method: CcaMethod::Kernel, degree: Some(2), ..blocks }.run(panel).map(drop),
-        "sensitivity" => Sensitivity { inputs: blocks.left, outputs: blocks.right, ..Default::default() }.run(panel).map(drop),
-        "simulate" => Simulation { series: panel.series(), rows: panel.rows(), rank: 1, ..Default::default() }.run().map(drop),
+        "sensitivity" => {
+            Sensitivity { inputs: blocks.left, outputs: blocks.right, ..Default::default() }.run(panel).map(drop)
+        }
+        "simulate" => {
+            Simulation { series: panel.series(), rows: panel.rows(), rank: 1, ..Default::default() }.run().map(drop)
+        }
         "table" => {
             let family = JohansenTable { dimensions: vec![panel.series()], ..Default::default() };
             Tabulation { draws: Some(panel.rows() as u64), ..Default::default() }.table(&family).map(drop)

@@ -170,7 +170,9 @@ def sensitivity(file: Path, frame: pd.DataFrame) -> Times:
 
     def rank() -> object:
         outputs, sizes = basis(tuple(y)), range(1, len(x) + 1)
-        return [np.linalg.svd(basis(subset).T @ outputs) for size in sizes for subset in itertools.combinations(x, size)]
+        return [
+            np.linalg.svd(basis(subset).T @ outputs) for size in sizes for subset in itertools.combinations(x, size)
+        ]
 
     return {"NumPy": best(rank)}
 

@@ -19,9 +19,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import peers
 
 import coint
+import peers
 
 ROOT = Path(__file__).resolve().parents[1]
 BLOCKS = dict(left="x*", right="y*", draws=0)
@@ -52,7 +52,9 @@ JOBS: dict[str, tuple[str, dict[str, Any], list[tuple[Any, int]]]] = {
 def built() -> dict[str, str]:
     """The paths of the program and of the Rust benchmark."""
     command = ["cargo", "build", "--release", "--bins", "--bench", "library", "--message-format", "json"]
-    messages = map(json.loads, subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout.splitlines())
+    messages = map(
+        json.loads, subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+    )
     return {message["target"]["name"]: message["executable"] for message in messages if message.get("executable")}
 
 
@@ -61,7 +63,9 @@ def panel(series: Any, rows: int) -> pd.DataFrame:
     names = [f"{side}{j}" for side, count in zip("xy", np.atleast_1d(series), strict=False) for j in range(count)]
     shocks = rng.standard_normal((rows, len(names)))
     values = shocks if is_blocks else 100 + (shocks + 0.02).cumsum(0)
-    return pd.DataFrame(values.round(4), pd.date_range("1950-01-01", periods=rows, freq="D", unit="s", name="date"), names)
+    return pd.DataFrame(
+        values.round(4), pd.date_range("1950-01-01", periods=rows, freq="D", unit="s", name="date"), names
+    )
 
 
 def interfaces(name: str, file: Path, frame: pd.DataFrame, programs: dict[str, str]) -> list[float | None]:
@@ -70,7 +74,10 @@ def interfaces(name: str, file: Path, frame: pd.DataFrame, programs: dict[str, s
     rows, series = frame.shape
     sizes = {"simulate": dict(series=series, rows=rows), "table": dict(dimension=series, draws=rows)}.get(name)
     options = options | (sizes or {})
-    flags = ["--no-diagnostics" if key == "diagnostics" else f"--{key.replace('_', '-')}={value}" for key, value in options.items()]
+    flags = [
+        "--no-diagnostics" if key == "diagnostics" else f"--{key.replace('_', '-')}={value}"
+        for key, value in options.items()
+    ]
     words = [programs["coint"], *command.split(), *([] if sizes else [str(file)]), *flags]
     cli = peers.best(partial(subprocess.run, words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True))
     rust = float(subprocess.run([programs["library"], name, str(file)], capture_output=True, check=True).stdout)
@@ -82,30 +89,39 @@ def milliseconds(seconds: float) -> str:
     return f"{1e3 * seconds:,.0f}" if seconds >= 0.1 else f"{1e3 * seconds:.3g}"
 
 
+def measured(name: str, series: Any, rows: int, file: Path, programs: dict[str, str]) -> tuple[float, str]:
+    """The worst ratio of one job on one input, and its line of the table."""
+    panel(2, 10).to_csv(file)
+    charge = peers.best(lambda: peers.gretl(file, ""))
+    frame = panel(series, rows)
+    frame.to_csv(file)
+    peer, seconds = min(getattr(peers, name.replace("-", "_"))(file, frame).items(), key=lambda item: item[1])
+    if name == "simulate":
+        charge += peers.best(frame.to_csv)
+    elif name not in ("data", "table"):
+        charge += peers.data(file, frame)["pandas"]
+    times = interfaces(name, file, frame, programs)
+    ratios = [ours and (seconds + extra) / ours for ours, extra in zip(times, [charge, 0, 0], strict=True)]
+    cells = [name, f"{' + '.join(map(str, np.atleast_1d(series)))} × {rows:,}", peer, milliseconds(seconds)]
+    for ours, ratio in zip(times, ratios, strict=True):
+        cells.append(f"{milliseconds(ours)} ({ratio:,.1f}x)" if ours else "")
+    return min(filter(None, ratios)), f"| {' | '.join(cells)} |"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("jobs", nargs="*", default=JOBS, help=", ".join(JOBS))
     parser.add_argument("--scale", type=float, default=1, help="multiply the rows by this")
-    arguments, programs, lines = parser.parse_args(), built(), []
+    arguments, programs = parser.parse_args(), built()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "panel.csv"
-        panel(2, 10).to_csv(file)
-        start_up = peers.best(lambda: peers.gretl(file, ""))
-        for name, (series, rows) in [(name, shape) for name in arguments.jobs for shape in JOBS[name][2]]:
-            frame = panel(series, int(rows * arguments.scale))
-            frame.to_csv(file)
-            peer, seconds = min(getattr(peers, name.replace("-", "_"))(file, frame).items(), key=lambda item: item[1])
-            # For `simulate`, the peer's cost around its work is writing the file.
-            around = {"data": 0.0, "table": 0.0, "simulate": peers.best(frame.to_csv) if name == "simulate" else 0.0}
-            charges = [start_up + around.get(name, peers.data(file, frame)["pandas"]), 0, 0]
-            times = interfaces(name, file, frame, programs)
-            ratios = [ours and (seconds + charge) / ours for ours, charge in zip(times, charges, strict=True)]
-            cells = [f"{milliseconds(ours)} ({ratio:.1f}x)" if ours else "" for ours, ratio in zip(times, ratios, strict=True)]
-            shape = f"{' + '.join(map(str, np.atleast_1d(series)))} × {len(frame):,}"
-            lines.append((min(filter(None, ratios)), f"| {name} | {shape} | {peer} | {milliseconds(seconds)} | {' | '.join(cells)} |"))
-    print("| job | series × rows | fastest peer | its ms | CLI ms | Rust ms | Python ms |\n|---|---|---|---:|---:|---:|---:|")
-    print(*(line for _, line in sorted(lines)), sep="\n")
+        lines = [
+            measured(name, series, int(rows * arguments.scale), Path(folder) / "panel.csv", programs)
+            for name in arguments.jobs
+            for series, rows in JOBS[name][2]
+        ]
+    print("| job | series × rows | fastest peer | its ms | CLI ms | Rust ms | Python ms |")
+    print("|---|---|---|---:|---:|---:|---:|", *(line for _, line in sorted(lines)), sep="\n")
 
 
 if __name__ == "__main__":

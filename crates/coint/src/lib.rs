@@ -1,4 +1,4 @@
-//! Cointegration tests that hold at any number of series, and canonical correlation analysis.
+#![doc = include_str!("../README.md")]
 
 mod study;
 

@@ -257,7 +257,10 @@ impl Report for CriticalValues {
         let varies = |j: &usize| cells.len() == 1 || cells.iter().any(|cell| cell[*j] != cells[0][*j]);
         let mut chart = Chart::new(&self.title, "statistic", "density");
         for (cell, law) in cells.iter().zip(&self.laws).take(12) {
-            let part = |j: usize| format!("{} {}", parameters[j], cell[j].to_string().trim_matches('"'));
+            let part = |j: usize| match cell[j].as_f64() {
+                Some(number) => format!("{} {}", parameters[j], (number * 1e4).round() / 1e4),
+                None => format!("{} {}", parameters[j], cell[j].as_str().unwrap_or_default()),
+            };
             let label = (0..parameters.len()).filter(varies).map(part).collect::<Vec<_>>().join(", ");
             // A density with a pole at zero would flatten every other curve.
             let is_steep = law.density(law.quantile(0.0005)) > 4.0 * law.density(law.quantile(0.5));

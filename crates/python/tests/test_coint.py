@@ -47,7 +47,13 @@ def test_every_container_gives_gretls_statistic(danish):
         assert statistic == pytest.approx(49.14436518)
         assert (sample.columns, sample.start, sample.frequency) == (list(danish), "1974-01-01", "quarterly")
     strided = np.repeat(values, 2, axis=1)[:, ::2]
-    for data in (np.ascontiguousarray(values), np.asfortranarray(values), strided, values.astype(">f8"), values.tolist()):
+    for data in (
+        np.ascontiguousarray(values),
+        np.asfortranarray(values),
+        strided,
+        values.astype(">f8"),
+        values.tolist(),
+    ):
         assert trace(data)[0] == pytest.approx(49.14436518)
 
 

@@ -21,9 +21,8 @@ fn round_step(least: f64) -> f64 {
 }
 
 impl Axis {
-    /// An axis with at most `most` ticks. For dates, positions are days since 1970.
-    pub fn new(low: f64, high: f64, most: usize, is_dated: bool) -> Self {
-        let least = (high - low) / most as f64;
+    /// An axis whose ticks are `least` or more apart. For dates, positions are days since 1970.
+    pub fn new(low: f64, high: f64, least: f64, is_dated: bool) -> Self {
         Self { low, high, ticks: if is_dated { date_ticks(low, high, least) } else { number_ticks(low, high, least) } }
     }
 

@@ -133,8 +133,11 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
         let points: Vec<Point> = chart.layers.iter().flat_map(|(_, layer)| extent(layer)).collect();
         let (width, height) = self.area.dim_in_pixel();
         let (mut x, y) = (padded(points.iter().map(|p| p.0), 0.02), padded(points.iter().map(|p| p.1), 0.05));
-        let ticks = |pixels: u32, spacing: f64| ((f64::from(pixels) / self.scale / spacing) as usize).max(3);
-        let y_axis = Axis::new(y.0, y.1, ticks(height, 48.0), false);
+        let gap = |(low, high): Point, pixels: u32, spacing: f64| {
+            (high - low) / (f64::from(pixels) / self.scale / spacing).floor().max(3.0)
+        };
+        let is_counts = points.iter().all(|p| p.1.fract() == 0.0);
+        let y_axis = Axis::new(y.0, y.1, gap(y, height, 48.0).max(f64::from(is_counts)), false);
         let left = self
             .length(if chart.y_label.is_empty() { 10.0 } else { 32.0 } + 7.0 * y_axis.longest_label().max(5) as f64);
         let (top, bottom) =
@@ -151,7 +154,7 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
             .x_label_area_size(bottom)
             .margin_left(self.length(6.0))
             .y_label_area_size(left - self.length(6.0))
-            .build_cartesian_2d(Axis::new(x.0, x.1, ticks(width, 70.0), chart.is_dated), y_axis)?;
+            .build_cartesian_2d(Axis::new(x.0, x.1, gap(x, width, 70.0), chart.is_dated), y_axis)?;
         let pen = |colour: RGBAColor, points: f64| colour.stroke_width(self.length(points).max(1) as u32);
         plot.configure_mesh()
             .bold_line_style(pen(RGBColor(232, 232, 232).mix(1.0), 0.5))

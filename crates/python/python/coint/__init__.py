@@ -10,8 +10,8 @@ Names and defaults are those of the command line.
 """
 
 from . import laws, results
-from ._commands import cca, engle_granger, rank, report, rolling, scan, sensitivity, simulate, unit_root, var, vecm
 from ._call import DataOptions, ModelOptions
+from ._commands import cca, engle_granger, rank, report, rolling, scan, sensitivity, simulate, unit_root, var, vecm
 from ._data import Panel
 from ._errors import CointWarning, InputError, UsageError
 from ._native import VERSION as __version__

@@ -148,7 +148,9 @@ def unit_root(
         bandwidth: That of the Bartlett kernel. By default, by Newey and West's rule.
         **options: See `DataOptions`.
     """
-    outcome = analyse("unit_root", data, options, False, trend=trend, diff_lags=diff_lags, bandwidth=bandwidth, level=level)
+    outcome = analyse(
+        "unit_root", data, options, False, trend=trend, diff_lags=diff_lags, bandwidth=bandwidth, level=level
+    )
     return results.UnitRoots(outcome)
 
 
@@ -270,7 +272,8 @@ def cca(
         outcome = warned(call(job, checked("cca", options, False)), 2)
     else:
         outcome = analyse("cca", data, options, False, **own)
-    again = partial(cca, data, covariance=covariance, observations=observations, **(own | {"draws": 0}), **options)
+    own["draws"] = 0
+    again = partial(cca, data, covariance=covariance, observations=observations, **own, **options)
     return results.Cca(outcome, again, {key: value for key, value in options.items() if key not in ("from_", "to")})
 
 
@@ -284,7 +287,9 @@ def sensitivity(
     **options: Unpack[DataOptions],
 ) -> results.Sensitivity:
     """Ranks subsets of a model's `inputs`, of up to `max_size`, by their kernel correlation with its `outputs`."""
-    outcome = analyse("sensitivity", data, options, False, inputs=inputs, outputs=outputs, degree=degree, max_size=max_size)
+    outcome = analyse(
+        "sensitivity", data, options, False, inputs=inputs, outputs=outputs, degree=degree, max_size=max_size
+    )
     return results.Sensitivity(outcome)
 
 
