@@ -30,12 +30,8 @@ fn names_stay_text_in_every_format() {
     for line in analyses(&file, ["<script>x</script>", "=1+1", "a_b%|c"]) {
         let [text, csv, markdown, latex] =
             ["text", "csv", "markdown", "latex"].map(|format| output(&format!("{line} --format {format}")));
-        assert!(
-            !(line.starts_with("report") && text.contains("<script"))
-                && !markdown.contains("<script")
-                && !markdown.contains("%|c"),
-            "{line}"
-        );
+        assert!(!line.starts_with("report") || !text.contains("<script"), "{line}");
+        assert!(!markdown.contains("<script") && !markdown.contains("%|c"), "{line}");
         assert!(!csv.contains(",=") && !csv.contains("\n=") && !csv.contains("\"="), "{line}: {csv}");
         assert!(!latex.replace("\\_", "").replace("\\%", "").contains(['_', '%']), "{line}: {latex}");
         if !line.starts_with("sensitivity") {
@@ -50,11 +46,12 @@ fn degenerate_data_ends_in_a_result_or_a_clear_error() {
     let (folder, data) = (tempfile::tempdir().unwrap(), output("simulate --rows 160"));
     let walks: Vec<Vec<f64>> =
         data.lines().skip(1).map(|line| line.split(',').skip(1).map(|cell| cell.parse().unwrap()).collect()).collect();
-    let shapes: [&dyn Fn(usize, usize) -> f64; 10] = [
+    let shapes: [&dyn Fn(usize, usize) -> f64; 11] = [
         &|_, _| 0.0,
         &|t, _| walks[t][0],
         &|t, j| walks[t][j] * 1e-170,
         &|t, j| walks[t][j] * 1e98,
+        &|t, j| walks[t][j] * [1e-98, 1.0, 1e-98][j],
         &|t, j| walks[t / 40 * 40][j],
         &|t, j| if (t, j) == (80, 1) { 1e12 } else { walks[t][j] },
         &|t, j| 1.2f64.powi(t as i32) * (j + 1) as f64 + walks[t][j],

@@ -109,7 +109,7 @@ enum Law {
         /// Take 2/K from the parameters of the test
         #[arg(long)]
         finite_sample_correction: bool,
-        /// Use the Jacobi approximation, at O(K) a draw, in place of whole panels
+        /// Use the Jacobi approximation, at O(K) a draw, in place of whole panels; its values are a little too low
         #[arg(long)]
         jacobi: bool,
         #[command(flatten)]

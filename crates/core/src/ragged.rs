@@ -4,7 +4,7 @@ use serde::Serialize;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-/// Squares and sums of squares of larger values would overflow.
+/// Squares and sums of squares of larger values would overflow, and those below its inverse would vanish.
 const LARGEST_VALUE: f64 = 1e100;
 /// Below this many values a second thread costs more than it saves.
 const PARALLEL_CELLS: usize = 100_000;
@@ -59,6 +59,11 @@ impl Ragged {
             if let Some(row) = find(column, |value| value.abs() > LARGEST_VALUE) {
                 let message = format!("`{name}` is {:e} on {}, which is not a usable number", column[row], stamps[row]);
                 return Err(Error::input(message, "correct the value, or leave it blank"));
+            }
+            let is_tiny = !column.iter().any(|value| value.abs() >= LARGEST_VALUE.recip());
+            if is_tiny && column.iter().any(|value| value.abs() > 0.0) {
+                let message = format!("`{name}` is below {:e} on every date", LARGEST_VALUE.recip());
+                return Err(Error::input(message, "give it in smaller units"));
             }
         }
         let mut ragged = Self { names, stamps, columns, is_logged: false, notes: vec![] };

@@ -99,6 +99,7 @@ pub struct HighDimTable {
     /// Whether the statistic has the finite-sample correction.
     pub finite_sample_correction: bool,
     /// Draw from J(K; K/2, (T − (k + 1)K)/2) at O(K) a draw, in place of whole panels.
+    /// Each term then comes out about 1.2·K^(−⅓) too low.
     pub jacobi: bool,
 }
 

@@ -72,20 +72,23 @@ fn the_jacobi_density_is_normalised() {
 }
 
 #[test]
-fn the_jacobi_approximation_matches_whole_panels() {
+fn the_finite_sample_laws_agree_with_dense_simulation() {
     let median = |jacobi| {
         let family = HighDimTable {
             series: 20,
             observations: vec![150],
             lags: 1,
-            terms: vec![2],
+            terms: vec![1],
             finite_sample_correction: false,
             jacobi,
         };
         Tabulation { probabilities: vec![0.5], draws: Some(3000), ..Default::default() }.table(&family).unwrap().rows[0]
             .quantile
     };
-    assert!((median(true) - median(false)).abs() < 0.35, "{} against {}", median(true), median(false));
+    // NumPy, 3,000 draws each: QR and SVD of the detrended walks, and of Gaussian blocks of 20 and 39 columns.
+    for (jacobi, expected) in [(false, -1.098), (true, -1.535)] {
+        assert!((median(jacobi) - expected).abs() < 0.12, "{} against {expected}", median(jacobi));
+    }
 }
 
 #[test]

@@ -54,6 +54,11 @@ fn written_dates(cells: &[DateCell], format: Option<&str>, source: &str) -> Resu
         let shortest = readings.iter().map(travel).min().unwrap_or(0);
         let any_even = readings.iter().any(|dates| is_even(dates));
         readings.retain(|dates| if any_even { is_even(dates) } else { travel(dates) <= 20 * shortest });
+        // Scattered dates can be evenly spread by chance, but are not in order by chance.
+        let is_ordered = |dates: &Vec<i64>| dates.is_sorted() || dates.iter().rev().is_sorted();
+        if any_even && cells.len() > 12 && readings.iter().any(is_ordered) {
+            readings.retain(is_ordered);
+        }
     }
     match (readings.len(), failures.into_iter().filter_map(|failure| failure.err()).max()) {
         (1, _) => Ok(readings.remove(0)),

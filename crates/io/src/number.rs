@@ -93,7 +93,7 @@ pub(crate) fn short_decimal(text: &[u8]) -> Option<(f64, usize)> {
     let others = (digits | ((digits & (0x7f * ONES)) + 0x76 * ONES)) & (0x80 * ONES);
     let (point, end) =
         (others.trailing_zeros() as usize / 8, (others & others.wrapping_sub(1)).trailing_zeros() as usize / 8);
-    if end < 2 || text.get(point) != Some(&b'.') || text.get(end).is_none_or(u8::is_ascii_alphanumeric) {
+    if end < 2 || point == 8 || text.get(point) != Some(&b'.') || text.get(end).is_none_or(u8::is_ascii_alphanumeric) {
         return None;
     }
     let whole = (1 << (8 * point)) - 1;

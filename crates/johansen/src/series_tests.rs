@@ -84,18 +84,29 @@ impl SeriesTests {
     }
 }
 
-/// One relation from `own` and the rest from `others`, by switching between the two.
+/// One relation from `own` and the rest from `others`, by switching between the two. They share the
+/// deterministic terms, which makes the plain switch crawl, so each move is doubled while that helps.
 fn stationary(changes: MatRef<'_, f64>, own: MatRef<'_, f64>, others: MatRef<'_, f64>, rank: usize) -> Option<f64> {
-    let (none, mut best) = (changes.get(.., ..0), f64::MIN);
-    let mut first = reduced_rank(none, changes, own, 1, true)?.1;
-    for _ in 0..MOST_SWITCHES {
+    let (none, is_settled) = (changes.get(.., ..0), rank == 1 || own.ncols() == 1);
+    let completed = |first: &Mat<f64>| {
         let alone = reduced_rank(none, changes, first.as_ref(), 1, false)?.0;
-        let is_settled = rank == 1 || own.ncols() == 1;
         let (rest, scores) = reduced_rank(first.as_ref(), changes, others, rank - 1, !is_settled)?;
-        if is_settled || alone + rest < best + 1e-11 {
-            return Some(alone + rest);
+        Some((alone + rest, scores))
+    };
+    let mut first = reduced_rank(none, changes, own, 1, true)?.1;
+    let (mut best, mut rest) = completed(&first)?;
+    if is_settled {
+        return Some(best);
+    }
+    for _ in 0..MOST_SWITCHES {
+        let (before, next) = (best, reduced_rank(rest.as_ref(), changes, own, 1, true)?.1);
+        let mut step = next.scaled(first.squared_norm_l2() / next.t_times(&first)[(0, 0)]) - &first;
+        while let Some(better) = completed(&(&first + &step)).filter(|(sum, _)| *sum > best + 1e-13) {
+            (first, step, (best, rest)) = (&first + &step, step.scaled(2.0), better);
         }
-        (best, first) = (alone + rest, reduced_rank(scores.as_ref(), changes, own, 1, true)?.1);
+        if best < before + 1e-11 {
+            return Some(best);
+        }
     }
     None
 }

@@ -8,11 +8,14 @@ pub const GRID: [f64; 23] = [
     0.995, 0.999, 0.9995, 0.9999,
 ];
 
+/// For each key, its lines and the law that they give.
+type Cells = HashMap<&'static str, (Vec<&'static str>, OnceLock<Tabulated>)>;
+
 /// A table that `coint table --format csv` wrote and the build embedded. It is parsed on first use.
 pub struct BuiltIn {
     csv: &'static str,
     is_positive: bool,
-    cells: OnceLock<HashMap<&'static str, (Vec<&'static str>, OnceLock<Tabulated>)>>,
+    cells: OnceLock<Cells>,
 }
 
 impl BuiltIn {
@@ -32,7 +35,7 @@ impl BuiltIn {
         Some(law.get_or_init(|| Tabulated::new(lines.iter().map(quantile), self.is_positive)))
     }
 
-    fn index(&self) -> HashMap<&'static str, (Vec<&'static str>, OnceLock<Tabulated>)> {
+    fn index(&self) -> Cells {
         let mut lines = self.csv.lines();
         let parameters =
             lines.next().map_or(0, |header| header.split(',').take_while(|&name| name != "probability").count());

@@ -25,7 +25,8 @@ pub struct Work(u64, usize, Option<Py<PyAny>>);
 
 /// The pool belongs to one process: after a fork its threads are gone, and waiting for them would hang.
 fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
-    static LAST: Mutex<Option<((u32, usize), Arc<ThreadPool>)>> = Mutex::new(None);
+    type ProcessAndThreads = (u32, usize);
+    static LAST: Mutex<Option<(ProcessAndThreads, Arc<ThreadPool>)>> = Mutex::new(None);
     let (mut last, key) = (LAST.lock().expect("nothing panics under this lock"), (std::process::id(), threads));
     if let Some((_, pool)) = last.as_ref().filter(|(own, _)| *own == key) {
         return Ok(pool.clone());

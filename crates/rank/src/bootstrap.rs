@@ -61,6 +61,7 @@ impl Bootstrap {
         let regression =
             if resampling == Resampling::Weighted { design.weighted(weights).regress() } else { design.regress() }?;
         let log_terms = regression.canonical().log_terms();
+        let regression = regression.well_conditioned()?;
         let (mut tests, mut explosive_root) = (Vec::<Test>::new(), None);
         while tests.len() < log_terms.len() && tests.last().is_none_or(|test| test.rejects(level)) {
             let (rank, terms) = (tests.len(), statistic.terms(tests.len(), log_terms.len()));
@@ -101,7 +102,7 @@ pub(crate) fn large_k(design: &Design, test: &HighDim, settings: &RankTest) -> R
             })
         }
     }
-    let process = NullModel::new(&design.regress()?, 0, Resampling::Wild, &settings.run)?.process;
+    let process = NullModel::new(&design.regress()?.well_conditioned()?, 0, Resampling::Wild, &settings.run)?.process;
     let large =
         LargeKDesign::new(design.series().series(), test.observations, design.lags(), test.finite_sample_correction)?;
     let RankTest { run, draws, level, .. } = settings;

@@ -38,7 +38,7 @@ fn nothing_depends_on_units_origin_or_basis() {
             let found = statistics(&test.run(other).unwrap());
             assert!(
                 found.len() == expected.len() && found.iter().zip(&expected).all(|(a, b)| (a / b - 1.0).abs() < 1e-5),
-                "{trend}: {found:?}"
+                "{trend}: {found:?} against {expected:?}"
             );
         }
     }

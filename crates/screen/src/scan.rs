@@ -321,7 +321,11 @@ impl Scan {
         let (placebos, quiet) = (Placebos::new(universe, &self.run)?, Run::seeded(self.run.seed));
         let scan = |_: &mut (), panel: u64, counts: &mut Counts| {
             *counts = Counts::default();
-            let add = |_, statistic: f64| (!statistic.is_nan()).then(|| counts.add(statistic)).unwrap_or_default();
+            let add = |_, statistic: f64| {
+                if !statistic.is_nan() {
+                    counts.add(statistic)
+                }
+            };
             scorer
                 .score(&placebos.draw(&mut quiet.rng("placebo panel", panel)), &quiet, add)
                 .expect("nothing interrupts an unobserved run");

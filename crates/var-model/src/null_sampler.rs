@@ -50,9 +50,7 @@ impl NullSampler {
     /// The statistics do not depend on the basis of the series, so paths are drawn in one where the levels
     /// are orthonormal. One Cholesky pass is then enough, however collinear the data are.
     pub fn bootstrap(regression: &Regression, process: Process, sum: Range<usize>, observed: f64) -> Self {
-        let blocks = regression.design().blocks();
-        let basis =
-            regression.factor().lower().submatrix(blocks.right_start(), blocks.right_start(), blocks.left, blocks.left);
+        let basis = regression.level_factor();
         let compared_with = (sum.len() == 1).then_some(observed);
         Self { compared_with, ..Self::new(regression.design(), process.transformed(&basis.to_owned()), vec![sum]) }
     }

@@ -189,7 +189,7 @@ impl Paths<'_> {
     pub fn levels(&self, path: usize) -> Vec<Vec<f64>> {
         let start = &self.process.start;
         let levels = |series: usize| {
-            let changes = self.changes(path)[series..].iter().step_by(start.nrows());
+            let changes = self.changes(path).iter().skip(series).step_by(start.nrows());
             let mut level = start[(series, 0)];
             std::iter::once(&0.0)
                 .chain(changes)

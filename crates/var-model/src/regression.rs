@@ -4,6 +4,8 @@ use coint_linalg::{Canonical, Factor, Mat, MatRef, Matrix, add_product, beside};
 use std::sync::OnceLock;
 
 const CHUNK_ROWS: usize = 512;
+/// Where a series has only this share to itself, the fitted dynamics keep half of their digits.
+const COLLINEAR: f64 = 1e-4;
 
 /// A [`Design`] with the triangular factor of its columns. Estimates cost nothing more in T.
 #[derive(Debug, Clone)]
@@ -47,6 +49,25 @@ impl Regression {
     /// The factor of all columns.
     pub fn factor(&self) -> &Factor {
         &self.factor
+    }
+
+    /// The triangular factor of the levels, once all earlier columns are taken out.
+    pub(crate) fn level_factor(&self) -> MatRef<'_, f64> {
+        let blocks = self.design.blocks();
+        self.factor.lower().submatrix(blocks.right_start(), blocks.right_start(), blocks.left, blocks.left)
+    }
+
+    /// The same regression on combinations of the series that are far from collinear, if its own are not.
+    ///
+    /// No test depends on the basis. But the coefficients of series that differ by 10⁻⁸ are near 10⁸ and
+    /// cancel, so a model in that basis cannot be simulated.
+    pub fn well_conditioned(self) -> Result<Self> {
+        let (basis, panel) = (self.level_factor(), self.design.series());
+        if (0..panel.series()).all(|j| basis[(j, j)].abs() > COLLINEAR * basis.row(j).norm_l2()) {
+            return Ok(self);
+        }
+        let combined = basis.solve_lower(panel.to_matrix().transpose());
+        self.design.with_series(panel.with_values(combined.to_rows())).regress()
     }
 
     /// The canonical correlations between changes and levels: Johansen's eigenvalue problem.
