@@ -102,6 +102,7 @@ def assert_declared(part):
     for name, kind in get_type_hints(type(part)).items():
         value = getattr(part, name)
         assert value is not None or "None" in str(kind), f"{type(part).__name__}.{name}"
+        assert value is None or isinstance(value, np.ndarray) == ("ndarray" in str(kind)), name
         for item in value if isinstance(value, list) else [value]:
             if hasattr(item, "to_dict"):
                 assert_declared(item)

@@ -23,7 +23,7 @@ def _converted(value: Any, kind: Any) -> Any:
         return _converted(value, get_args(kind)[0])
     if origin is list:
         return [_converted(item, get_args(kind)[0]) for item in value]
-    if kind is Array:
+    if origin is np.ndarray:
         return np.array(value, dtype=float)
     return kind(value) if isinstance(kind, type) and issubclass(kind, Part) else value
 
