@@ -12,6 +12,7 @@ import pandas as pd
 from arch import unitroot
 from arch.unitroot import cointegration
 from scipy.linalg import blas, eigh, lapack
+from scipy.special import airy
 from statsmodels.multivariate.cancorr import CanCorr
 from statsmodels.tsa.api import VAR, VECM
 from statsmodels.tsa.vector_ar.vecm import coint_johansen
@@ -66,7 +67,15 @@ def johansen(file: Path, frame: pd.DataFrame) -> Times:
 
 
 def high_dim(file: Path, frame: pd.DataFrame) -> Times:
-    return {"NumPy": best(lambda: _eigenvalues(frame.to_numpy()))}
+    """The eigenvalues, and one Tracy-Widom p-value by a Fredholm determinant on 40 nodes."""
+    nodes, weights = np.polynomial.legendre.leggauss(40)
+    kernel = 8 * np.sqrt(np.outer(weights, weights))
+
+    def test() -> object:
+        largest = _eigenvalues(frame.to_numpy())[-1]
+        return np.linalg.det(np.eye(40) - kernel * airy(largest + 8 * (nodes[:, None] + nodes + 2))[0])
+
+    return {"NumPy + SciPy": best(test)}
 
 
 def verdict(file: Path, frame: pd.DataFrame) -> Times:

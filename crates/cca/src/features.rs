@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The features of one block are never more than this, or a Gaussian kernel's than the second.
 pub(crate) const MOST_FEATURES: usize = 1000;
 const MOST_GAUSSIAN_FEATURES: usize = 150;
+pub(crate) const MOST_DEGREE: u32 = 10;
 const CHUNK_ROWS: usize = 2048;
 const BANDWIDTH_ROWS: usize = 300;
 

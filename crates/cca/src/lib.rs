@@ -10,6 +10,7 @@ mod data;
 mod features;
 mod independence;
 mod kernel;
+mod monomials;
 mod pairs;
 mod penalised;
 mod randomisation;

@@ -1,12 +1,17 @@
+use crate::features::{Features, MOST_DEGREE, MOST_FEATURES};
+use crate::monomials::Monomials;
 use crate::{Cca, CcaMethod, Kernel};
-use coint_core::{Document, Error, Panel, Report, Result, Sample, Table, Warning, ensure, row, select};
+use coint_core::{Code, Document, Error, Panel, Report, Result, Sample, Table, Warning, ensure, row, select};
 use coint_linalg::{Mat, eigenvalues};
 use coint_monte_carlo::Run;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 const MOST_SUBSETS: usize = 10_000;
+/// Subsets share a Gram matrix of up to about this many monomials.
+const SHARED_FEATURES: usize = 300;
 
 /// Ranks a model's inputs, alone and together, by their kernel correlation with its outputs
 /// (Yehia, Saleh, Taha and El-Shishiny). Both sides get the kernel (x'y + 1)^degree.
@@ -75,32 +80,67 @@ impl Sensitivity {
         if inputs.is_empty() || outputs.is_empty() {
             return Err(Error::usage("there must be an input and an output", "name them with --inputs and --outputs"));
         }
-        let members = self.subsets(inputs.len())?;
-        let analyse = |subset: usize| {
-            let left: Vec<String> = members[subset].iter().map(|&i| inputs[i].clone()).collect();
-            let (kernel, degree) = (Some(Kernel::Polynomial), Some(self.degree));
-            let cca = Cca {
-                method: CcaMethod::Kernel,
-                kernel,
-                degree,
-                components: Some(1),
-                draws: Some(0),
-                standardize: true,
-                ..Cca::new(left, outputs.clone())
-            };
-            cca.run(panel)
-                .map(|fit| (Subset { association: fit.associations[0], inputs: fit.left.columns }, fit.warnings))
+        ensure("--degree", self.degree, 1..=MOST_DEGREE)?;
+        if let Some(both) = inputs.iter().find(|input| outputs.contains(input)) {
+            return Err(Error::usage(format!("`{both}` is an input and an output"), "keep it on one side"));
+        }
+        let (panel, members) = (panel.select(inputs.iter().chain(&outputs))?, self.subsets(inputs.len())?);
+        let (targets, groups) = ((inputs.len()..panel.series()).collect(), self.groups(&members, outputs.len()));
+        let ranked =
+            self.run.map("ranking subsets", groups.len(), |i| self.associations(&panel, groups[i], &targets))?;
+        let (subsets, mut warnings): (Vec<_>, Vec<_>) = ranked.into_iter().flatten().unzip();
+        let warnings = panel.notes().iter().cloned().chain(warnings.pop().flatten()).collect();
+        Ok(SensitivityRanking { subsets, outputs, degree: self.degree, sample: panel.sample(), warnings })
+    }
+
+    fn features(&self, columns: usize) -> usize {
+        Features::dimension(Kernel::Polynomial, self.degree, columns)
+    }
+
+    /// Runs of subsets whose inputs together have few monomials.
+    fn groups<'a>(&self, members: &'a [Vec<usize>], outputs: usize) -> Vec<&'a [Vec<usize>]> {
+        let (mut groups, mut start, mut used) = (vec![], 0, BTreeSet::<usize>::new());
+        for (i, subset) in members.iter().enumerate() {
+            used.extend(subset);
+            if i > start && self.features(used.len()) > SHARED_FEATURES.max(self.features(outputs)) {
+                groups.push(&members[start..i]);
+                (start, used) = (i, subset.iter().copied().collect());
+            }
+        }
+        groups.push(&members[start..]);
+        groups
+    }
+
+    /// Kernel CCA takes the subsets whose monomials are dependent, or so many that they need a penalty.
+    fn associations(
+        &self,
+        panel: &Panel,
+        group: &[Vec<usize>],
+        targets: &Vec<usize>,
+    ) -> Result<Vec<(Subset, Option<Warning>)>> {
+        let names = |set: &[usize]| set.iter().map(|&j| panel.names()[j].clone()).collect::<Vec<_>>();
+        let is_plain = |subset: &&Vec<usize>| {
+            self.features(subset.len()).saturating_add(self.features(targets.len()))
+                <= MOST_FEATURES.min(panel.rows() / 2)
         };
-        let (subsets, mut warnings): (Vec<_>, Vec<_>) =
-            self.run.map("ranking subsets", members.len(), analyse)?.into_iter().unzip();
-        let sample = panel.select(inputs.iter().chain(&outputs))?.sample();
-        Ok(SensitivityRanking {
-            subsets,
-            outputs,
-            degree: self.degree,
-            sample,
-            warnings: warnings.pop().unwrap_or_default(),
-        })
+        let shared = group
+            .iter()
+            .any(|subset| is_plain(&subset))
+            .then(|| Monomials::new(panel, group.iter().filter(is_plain).chain([targets]), self.degree));
+        let analyse = |subset: &Vec<usize>| {
+            let plain =
+                shared.as_ref().filter(|_| is_plain(&subset)).and_then(|shared| shared.correlation(subset, targets));
+            if let Some(association) = plain {
+                return Ok((Subset { inputs: names(subset), association }, None));
+            }
+            let blocks = Cca::new(names(subset), names(targets)).method(CcaMethod::Kernel);
+            let fit =
+                Cca { degree: Some(self.degree), components: Some(1), draws: Some(0), standardize: true, ..blocks }
+                    .run(panel)?;
+            let warning = fit.warnings.into_iter().find(|warning| warning.code == Code::Degenerate);
+            Ok((Subset { inputs: fit.left.columns, association: fit.associations[0] }, warning))
+        };
+        group.iter().map(analyse).collect()
     }
 
     fn subsets(&self, inputs: usize) -> Result<Vec<Vec<usize>>> {

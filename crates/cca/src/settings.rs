@@ -119,7 +119,7 @@ impl Cca {
 
     fn validate(&self) -> Result<()> {
         self.components.map_or(Ok(()), |components| ensure("--components", components, 1..=100_000))?;
-        self.degree.map_or(Ok(()), |degree| ensure("--degree", degree, 1..=10))?;
+        self.degree.map_or(Ok(()), |degree| ensure("--degree", degree, 1..=crate::features::MOST_DEGREE))?;
         let range = if self.method == CcaMethod::Sparse { 0.001..=1.0 } else { 0.0..=1e100 };
         self.penalty.iter().flatten().try_for_each(|&penalty| ensure("--penalty", penalty, range.clone()))?;
         let is_kernel = self.method == CcaMethod::Kernel;

@@ -1,6 +1,6 @@
 //! Each method against its defining identities, and the tests and signal formulas against simulation.
 
-use coint_cca::{Analysis, Cca, CcaMethod, Kernel, SignalModel};
+use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SignalModel};
 use coint_core::{Code, Panel};
 use coint_linalg::{Mat, Matrix, dot, from_rows};
 use coint_monte_carlo::{Run, normal};
@@ -144,6 +144,19 @@ fn a_polynomial_kernel_is_cca_on_the_monomials() {
     let monomials = Panel::from_columns([0, 1].into_iter().flat_map(|j| (1..=3).map(move |n| power(j, n)))).unwrap();
     let kernel = Cca { method: CcaMethod::Kernel, degree: Some(3), ..plain() }.run(&shifted).unwrap();
     assert_close(&kernel.correlations, &plain().run(&monomials).unwrap().correlations, 1e-7);
+}
+
+#[test]
+fn sensitivity_is_the_kernel_correlation_of_each_subset() {
+    // The square of the switch x2 is itself, which makes its monomials dependent.
+    let panel = blocks(3, 2, 700, 4, |row, _| (row[2], row[3]) = (f64::from(row[2] > 0.0), row[3] + row[0] * row[1]));
+    let settings = Sensitivity { inputs: vec!["x*".into()], outputs: vec!["y*".into()], ..Default::default() };
+    let subsets = settings.run(&panel).unwrap().subsets;
+    assert!(subsets.len() == 7 && subsets[3].inputs == ["x0", "x1"] && subsets[3].association > 0.6);
+    for subset in subsets {
+        let kernel = Cca { left: subset.inputs, degree: Some(2), ..plain() }.method(CcaMethod::Kernel);
+        assert_close(&[subset.association], &kernel.run(&panel).unwrap().associations[..1], 1e-8);
+    }
 }
 
 #[test]

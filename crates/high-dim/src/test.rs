@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// Sums of up to this many terms are reported.
 const REPORTED_TERMS: usize = 10;
-/// From so many series on, the time saved on the Gram matrix is worth the digit that it costs.
+/// From so many columns of changes on, the time saved on the Gram matrix is worth the digit that it costs.
 const WIDE: usize = 50;
 
 /// The dimensions of a large-K test, and the constants that follow from them.
@@ -73,18 +73,31 @@ impl LargeKDesign {
         };
         let sizes: Vec<f64> = levels.iter().map(|x| (dot(x, x) / x.len() as f64).sqrt()).collect();
         let magnitudes = [vec![0.0], sizes.repeat(lags + 1)].concat();
-        // X̃ + ΔX is X̃ shifted round the circle, with the same Gram matrix. So S₀₀ = −(S₁₀ + S₀₁).
-        let complete = |gram: &mut Mat<f64>| {
-            let (changes, levels) = (1, 1 + series);
-            for j in 0..series {
-                (j..series).for_each(|i| {
-                    gram[(changes + i, changes + j)] =
-                        -gram[(levels + i, changes + j)] - gram[(levels + j, changes + i)]
-                });
-            }
-        };
-        let implied = (lags == 1 && series >= WIDE).then_some(Implied { block: 1..1 + series, complete: &complete });
+        let complete = |gram: &mut Mat<f64>| self.complete_changes(gram);
+        let implied =
+            (series * lags >= WIDE).then_some(Implied { block: 1..blocks.right_start(), complete: &complete });
         Ok(Canonical::new(&Factor::streamed(observations, &magnitudes, &fill, implied)?, blocks))
+    }
+
+    /// Writes the cross-products of the changes, which follow from theirs with the levels.
+    ///
+    /// X̃ plus the most delayed change is X̃ shifted round the circle. So with P(h) the product of X̃ and the change
+    /// at delay h, changes m steps apart have the product P(k − m) − P(k − 1 − m), and −P(k − 1) − P(k − 1)' for m = 0.
+    fn complete_changes(&self, gram: &mut Mat<f64>) {
+        let Self { series, lags, .. } = *self;
+        let start = |delay: usize| 1 + (delay + lags - 1) % lags * series;
+        let product = |delay: usize| gram.submatrix(1 + lags * series, start(delay), series, series);
+        let apart = |steps: usize| match steps {
+            0 => -(product(lags - 1) + product(lags - 1).transpose()),
+            _ => product(lags - steps) - product(lags - 1 - steps),
+        };
+        for (steps, block) in (0..lags).map(apart).collect::<Vec<_>>().iter().enumerate() {
+            for delay in steps..lags {
+                let (row, column) = (start(delay), start(delay - steps));
+                let lower = if row >= column { block.as_ref() } else { block.transpose() };
+                gram.submatrix_mut(row.max(column), row.min(column), series, series).copy_from(lower);
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 use crate::airy_function::airy;
 use coint_monte_carlo::Law;
 use std::f64::consts::PI;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 const NODES: usize = 56;
 /// Outside this range the distribution is 0 or 1 to every digit of an `f64`'s probability.
@@ -89,8 +89,17 @@ impl Law for TracyWidom {
     }
 
     fn quantile(&self, probability: f64) -> f64 {
+        // Tests on many windows or panels ask for the same critical value again and again.
+        static LAST: Mutex<(f64, f64)> = Mutex::new((f64::NAN, f64::NAN));
+        let last = || LAST.lock().expect("nothing panics under this lock");
+        let (known, quantile) = *last();
+        if known == probability {
+            return quantile;
+        }
         let (low, high) = if probability < 0.5 { (RANGE.0, -1.0) } else { (-1.5, 16.0) };
-        self.solve_quantile(probability, low, high)
+        let quantile = self.solve_quantile(probability, low, high);
+        *last() = (probability, quantile);
+        quantile
     }
 }
 

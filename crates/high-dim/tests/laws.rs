@@ -94,8 +94,8 @@ fn the_finite_sample_laws_agree_with_dense_simulation() {
 #[test]
 fn the_large_k_eigenvalues_follow_their_definition() {
     let mut rng = Run::default().rng("test", 1);
-    // Fifty series take the shortcut for the Gram matrix, and three lags wrap around.
-    for (series, lags) in [(50, 1), (4, 3)] {
+    // Fifty columns of changes take the shortcut for the Gram matrix, and further lags wrap around.
+    for (series, lags) in [(50, 1), (25, 2), (13, 4), (4, 3)] {
         let mut walk = || {
             (0..=160)
                 .scan(5.0, |level, _| Some(*level + 0.1 + normal(&mut rng)).inspect(|next| *level = *next))

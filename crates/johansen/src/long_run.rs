@@ -32,14 +32,13 @@ impl LongRun {
         let count = dynamics.series();
         // In units of each series' own shocks, the null spaces do not depend on how it is measured.
         let scaled = |matrix: &Mat<f64>, power: f64| {
-            Mat::from_fn(count, matrix.ncols(), |i, j| matrix[(i, j)] * sigma[(i, i)].powf(power))
+            let scales: Vec<f64> = (0..count).map(|i| sigma[(i, i)].powf(power)).collect();
+            Mat::from_fn(count, matrix.ncols(), |i, j| matrix[(i, j)] * scales[i])
         };
         let complement = |matrix: &Mat<f64>, power: f64| {
             let own = scaled(matrix, power);
-            scaled(
-                &null_space(Mat::from_fn(own.ncols(), count, |i, j| own[(j, i)] / own.col(i).norm_l2()).as_ref()),
-                power,
-            )
+            let lengths = own.column_lengths();
+            scaled(&null_space(Mat::from_fn(own.ncols(), count, |i, j| own[(j, i)] / lengths[i]).as_ref()), power)
         };
         let (mut trends, loadings) = (complement(&dynamics.alpha, -0.5), complement(&dynamics.beta, 0.5));
         for mut trend in trends.col_iter_mut() {

@@ -1,18 +1,18 @@
 //! Cointegrating relations as people read them.
 
 use coint_core::{Chart, Figure, Layer, format_number};
-use coint_linalg::{Mat, MatRef, Matrix, Svd, inverse};
+use coint_linalg::{Mat, Matrix, Svd, inverse};
 use coint_var_model::{Design, Regression};
 
 const PLOTTED_RELATIONS: usize = 3;
 
 /// The same relations with the identity as their first r rows (Phillips's normalisation).
 /// If the first r series cannot carry the relations, they are returned as they are.
-pub fn normalised(beta: MatRef<'_, f64>, regression: &Regression) -> Mat<f64> {
+pub fn normalised(beta: Mat<f64>, regression: &Regression) -> Mat<f64> {
     let (rank, start) = (beta.ncols(), regression.design().blocks().right_start());
-    let spread = |series: usize| regression.factor().lower().row(start + series).norm_l2();
-    let is_regular = Svd::new(Mat::from_fn(rank, rank, |i, j| beta[(i, j)] * spread(i)).as_ref()).rank(1e-13) == rank;
-    let Some(inverse) = inverse(beta.subrows(0, rank)).filter(|_| is_regular) else { return beta.to_owned() };
+    let spreads = regression.factor().lower().subrows(start, rank).transpose().column_lengths();
+    let is_regular = Svd::new(Mat::from_fn(rank, rank, |i, j| beta[(i, j)] * spreads[i]).as_ref()).rank(1e-13) == rank;
+    let Some(inverse) = inverse(beta.subrows(0, rank)).filter(|_| is_regular) else { return beta };
     let mut normalised = beta.times(inverse);
     normalised.subrows_mut(0, rank).copy_from(Mat::<f64>::identity(rank, rank));
     normalised

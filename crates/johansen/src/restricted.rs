@@ -249,7 +249,8 @@ impl Moments {
 
 fn is_full_rank(point: &Point) -> bool {
     let unit = |matrix: &Mat<f64>| {
-        Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[(i, j)] / matrix.col(j).norm_l2().max(1e-150))
+        let lengths = matrix.column_lengths();
+        Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[(i, j)] / lengths[j].max(1e-150))
     };
     [&point.alpha, &point.beta]
         .iter()

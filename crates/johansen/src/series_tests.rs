@@ -28,7 +28,7 @@ fn reduced_rank(
 ) -> Option<(f64, Mat<f64>)> {
     let blocks = Blocks { regressors: given.ncols(), left: left.ncols(), right: right.ncols() };
     let canonical = Canonical::new(&Factor::of(beside(&[given, left, right]).as_ref()).ok()?, blocks);
-    let scores = if needs_scores { right.times(canonical.right_vectors().subcols(0, rank)) } else { Mat::new() };
+    let scores = if needs_scores { right.times(canonical.right_vectors(rank)) } else { Mat::new() };
     Some((canonical.log_terms()[..rank].iter().sum(), scores))
 }
 

@@ -91,7 +91,7 @@ impl Restricted {
     /// The likelihood ratio and the fit on another sample, starting from this one's estimates.
     fn refit(&self, regression: &Regression) -> Result<(f64, Fit)> {
         let moments = Moments::new(regression, Some(&self.scales));
-        let free = moments.point(&regression.relations(self.point.beta.ncols()).to_owned());
+        let free = moments.point(&regression.relations(self.point.beta.ncols()));
         let climbed = moments.climb(self.point.clone(), &self.restrictions);
         let (deviance, point) = climbed.map_or_else(|| moments.maximise(&free, &self.restrictions), Ok)?;
         Ok((deviance - moments.deviance(&free), moments.fit(regression, &point)?))
@@ -133,7 +133,7 @@ impl Vecm {
         ensure("--rank", rank, 0..=count)?;
         let beta_names: Vec<String> = design.relation_columns().map(|column| design.name(column)).collect();
         let unrestricted = |regression: &Regression| regression.fit(regression.relations(rank));
-        let mut fit = regression.fit(normalised(regression.relations(rank), &regression).as_ref())?;
+        let mut fit = regression.fit(normalised(regression.relations(rank), &regression))?;
         let (mut restricted, mut restriction, mut warnings) = (None, None, vec![]);
         let errors = if restrictions.is_empty() {
             unrestricted_errors(&regression, &fit)
@@ -232,6 +232,7 @@ fn unrestricted_errors(regression: &Regression, fit: &Fit) -> Option<[Mat<f64>; 
     let uncentring = crate::restricted::centring(design, -1.0);
     let free = uncentring.get(.., rank..);
     let of_rows = free.times(spread(levels.get(.., rank..))?).times_t(free);
-    let alpha = Mat::from_fn(blocks.left, rank, |i, j| root.row(i).norm_l2() * of_relations[(j, j)].sqrt());
+    let deviations = root.transpose().column_lengths();
+    let alpha = Mat::from_fn(blocks.left, rank, |i, j| deviations[i] * of_relations[(j, j)].sqrt());
     Some([alpha, Mat::from_fn(rows, rank, |i, j| (of_rows[(i, i)] * of_loadings[(j, j)]).sqrt())])
 }

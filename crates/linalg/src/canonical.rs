@@ -1,14 +1,18 @@
 //! Canonical correlations from the triangular factor of [regressors, left, right].
 
 use crate::blocked::solve_lower_in_place;
+use crate::decompose::eigenvectors;
 use crate::{Factor, Mat, MatMut, Matrix, Svd, add_gram, symmetric_eigenvalues};
 use faer::Par;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::ldlt::factor as ldlt;
 use faer::reborrow::{Reborrow, ReborrowMut};
+use std::sync::OnceLock;
 
 /// Squaring the ratio costs the small values as many digits as the largest square has.
 const LARGEST_SAFE_SQUARE: f64 = 1e3;
+/// So many vectors cost less one by one than all of them do together.
+const FEW_VECTORS: usize = 4;
 
 /// The widths of the three blocks of columns, in their order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +55,7 @@ pub struct Canonical {
     start: usize,
     ratio: Mat<f64>,
     squares: Vec<f64>,
+    all_vectors: OnceLock<Mat<f64>>,
 }
 
 impl Canonical {
@@ -64,7 +69,7 @@ impl Canonical {
             squares = Svd::new(ratio.as_ref()).values.iter().map(|s| s * s).collect();
         }
         squares.iter_mut().for_each(|square| *square = square.max(0.0));
-        Self { factor: factor.clone(), start, ratio, squares }
+        Self { factor: factor.clone(), start, ratio, squares, all_vectors: OnceLock::new() }
     }
 
     /// The squared canonical correlations λ, largest first.
@@ -77,15 +82,15 @@ impl Canonical {
         self.squares.iter().map(|square| square.ln_1p()).collect()
     }
 
-    /// The weights of the right block, one column per correlation, scaled to give scores of unit length.
-    pub fn right_vectors(&self) -> Mat<f64> {
-        let u = Svd::new(self.ratio.as_ref()).u;
-        let shrink = |j: usize| (1.0 + self.squares[j]).sqrt().recip();
-        self.factor.lower().submatrix(self.start, self.start, u.nrows(), u.nrows()).solve_lower_t(Mat::from_fn(
-            u.nrows(),
-            u.ncols(),
-            |i, j| u[(i, j)] * shrink(j),
-        ))
+    /// The weights of the right block for the `count` largest correlations, scaled to give scores of unit length.
+    pub fn right_vectors(&self, count: usize) -> Mat<f64> {
+        let order = self.ratio.nrows();
+        let is_few = count <= FEW_VECTORS && self.squares[0] <= LARGEST_SAFE_SQUARE;
+        let few = is_few.then(|| eigenvectors(&self.ratio.times_t(&self.ratio), &self.squares[..count])).flatten();
+        let u = few.as_ref().unwrap_or_else(|| self.all_vectors.get_or_init(|| Svd::new(self.ratio.as_ref()).u));
+        let shrink: Vec<f64> = self.squares[..count].iter().map(|square| (1.0 + square).sqrt().recip()).collect();
+        let right = self.factor.lower().submatrix(self.start, self.start, order, order);
+        right.solve_lower_t(Mat::from_fn(order, count, |i, j| u[(i, j)] * shrink[j]))
     }
 }
 

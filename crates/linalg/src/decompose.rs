@@ -1,9 +1,8 @@
 //! Spectral decompositions.
 
-use crate::{Mat, MatRef};
-
+use crate::{Mat, MatRef, Matrix, add_product};
 use faer::Side;
-use faer::linalg::solvers::DenseSolveCore;
+use faer::linalg::solvers::{DenseSolveCore, Solve};
 
 const CONVERGES: &str = "the QR iteration converges on finite input";
 
@@ -37,13 +36,38 @@ impl Svd {
 
 /// An orthonormal basis of the vectors x with Ax = 0.
 pub fn null_space(matrix: MatRef<'_, f64>) -> Mat<f64> {
-    let (rows, columns) = matrix.shape();
-    if rows == 0 {
-        return Mat::identity(columns, columns);
+    if matrix.nrows() == 0 || matrix.ncols() == 0 {
+        return Mat::identity(matrix.ncols(), matrix.ncols());
     }
-    let padded = Mat::from_fn(rows.max(columns), columns, |i, j| if i < rows { matrix[(i, j)] } else { 0.0 });
-    let svd = Svd::new(padded.as_ref());
-    svd.v.get(.., svd.rank(1e-11)..).to_owned()
+    let qr = matrix.transpose().col_piv_qr();
+    let pivots = qr.R().diagonal().column_vector();
+    let rank = pivots.iter().take_while(|pivot| pivot.abs() > 1e-11 * pivots[0].abs()).count();
+    if rank == 0 { Mat::identity(matrix.ncols(), matrix.ncols()) } else { qr.compute_Q().get(.., rank..).to_owned() }
+}
+
+/// Orthonormal eigenvectors of a symmetric matrix for its largest eigenvalues `values`, by inverse iteration.
+/// `None` if a shift makes the matrix exactly singular.
+pub(crate) fn eigenvectors(matrix: &Mat<f64>, values: &[f64]) -> Option<Mat<f64>> {
+    let order = matrix.nrows();
+    let mut vectors = Mat::zeros(order, values.len());
+    for (index, value) in values.iter().enumerate() {
+        let shift = value + 1e-14 * values[0];
+        let shifted = Mat::from_fn(order, order, |i, j| matrix[(i, j)] - if i == j { shift } else { 0.0 });
+        let (solver, mut vector) = (shifted.partial_piv_lu(), patternless(order, index));
+        for _ in 0..3 {
+            solver.solve_in_place(vector.as_mut());
+            let (earlier, overlap) = (vectors.subcols(0, index), vectors.subcols(0, index).t_times(&vector));
+            add_product(vector.as_mut(), earlier, overlap.as_ref(), -1.0);
+            vector = vector.scaled(vector.squared_norm_l2().sqrt().recip());
+        }
+        vectors.subcols_mut(index, 1).copy_from(&vector);
+    }
+    vectors.is_all_finite().then_some(vectors)
+}
+
+/// A start for an iteration, with no pattern that a design could be orthogonal to.
+pub(crate) fn patternless(length: usize, variant: usize) -> Mat<f64> {
+    Mat::from_fn(length, 1, |i, _| (((i + variant * length).pow(2) + 1) as f64 * 0.618_033_988_75).fract() - 0.4)
 }
 
 /// A⁻¹, or `None` if A is singular.

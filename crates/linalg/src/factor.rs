@@ -1,7 +1,8 @@
 //! The triangular factor of a data matrix, to full accuracy however collinear its columns are.
 
-use crate::blocked::{Fill, fill_columns, solve_lower_in_place};
+use crate::blocked::{Fill, both, fill_columns, solve_lower_in_place};
 use crate::{Mat, MatRef, Matrix, add_gram, add_gram_except, cholesky_in_place};
+use std::ops::Range;
 
 /// One Cholesky pass loses log₁₀‖L⁻¹‖² digits of 15; past this bound another pass wins them back.
 const WELL_CONDITIONED: f64 = 3e5;
@@ -12,6 +13,9 @@ const ROUNDING: f64 = 64.0 * f64::EPSILON;
 /// A column that others explain to this share of its length has no digits left to test.
 const LEAST_RESIDUAL: f64 = 1e-12;
 const CHUNK_ROWS: usize = 512;
+/// Rows are shared among threads from so many operations on, unless a Gram matrix for each takes too much memory.
+const SHARED_WORK: usize = 20_000_000;
+const LARGEST_SHARED_ORDER: usize = 1000;
 
 /// A column that is a linear combination of earlier ones, up to the rounding of the raw values.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,7 +29,7 @@ pub struct Dependent {
 /// A diagonal block of a Gram matrix that follows from the other blocks, and so need not be multiplied out.
 pub struct Implied<'a> {
     /// The columns of the block.
-    pub block: std::ops::Range<usize>,
+    pub block: Range<usize>,
     /// Writes its lower triangle into the Gram matrix.
     pub complete: &'a dyn Fn(&mut Mat<f64>),
 }
@@ -68,20 +72,9 @@ impl Factor {
         implied: Option<Implied<'_>>,
     ) -> Result<Self, Dependent> {
         let order = magnitudes.len();
-        let mut chunk = Mat::zeros(rows.min(CHUNK_ROWS), order);
-        let mut gram_after = |lower: Option<&Mat<f64>>, implied: Option<Implied<'_>>| {
-            let mut gram = Mat::zeros(order, order);
-            for first in (0..rows).step_by(CHUNK_ROWS) {
-                let height = CHUNK_ROWS.min(rows - first);
-                fill_columns(chunk.subrows_mut(0, height), 0, first, fill);
-                if let Some(lower) = lower {
-                    solve_lower_in_place(lower.as_ref(), chunk.subrows_mut(0, height).transpose_mut());
-                }
-                match &implied {
-                    Some(implied) => add_gram_except(gram.as_mut(), chunk.subrows(0, height), implied.block.clone()),
-                    None => add_gram(gram.as_mut(), chunk.subrows(0, height), 1.0),
-                }
-            }
+        let gram_after = |lower: Option<&Mat<f64>>, implied: Option<Implied<'_>>| {
+            let pass = Pass { order, fill, lower, known: implied.as_ref().map(|implied| implied.block.clone()) };
+            let mut gram = pass.gram(0..rows, if order <= LARGEST_SHARED_ORDER { 3 } else { 0 });
             implied.iter().for_each(|implied| (implied.complete)(&mut gram));
             gram
         };
@@ -130,12 +123,12 @@ impl Factor {
     }
 
     /// Least-squares coefficients of the `targets` columns on the first `regressors`, a column per target.
-    pub fn regress(&self, regressors: usize, targets: std::ops::Range<usize>) -> Mat<f64> {
+    pub fn regress(&self, regressors: usize, targets: Range<usize>) -> Mat<f64> {
         self.lower.get(..regressors, ..regressors).solve_lower_t(self.lower.get(targets, ..regressors).transpose())
     }
 
     /// The cross-products of the residuals of that regression.
-    pub fn residual_products(&self, regressors: usize, targets: std::ops::Range<usize>) -> Mat<f64> {
+    pub fn residual_products(&self, regressors: usize, targets: Range<usize>) -> Mat<f64> {
         let rest = self.lower.get(targets.clone(), regressors..targets.end);
         rest.times_t(rest)
     }
@@ -144,6 +137,43 @@ impl Factor {
     pub fn inverse_gram(&self, regressors: usize) -> Mat<f64> {
         let inverse = self.lower.get(..regressors, ..regressors).solve_lower(Mat::identity(regressors, regressors));
         inverse.t_times(&inverse)
+    }
+}
+
+/// One pass over the rows of X·`lower`⁻ᵀ, which leaves out the `known` block of their Gram matrix.
+struct Pass<'a> {
+    order: usize,
+    fill: &'a Fill<'a>,
+    lower: Option<&'a Mat<f64>>,
+    known: Option<Range<usize>>,
+}
+
+impl Pass<'_> {
+    /// Threads share the `rows` in halves, so many `splits` deep, if each half is worth a matrix of its own.
+    fn gram(&self, rows: Range<usize>, splits: u32) -> Mat<f64> {
+        let (order, middle) = (self.order, rows.start + rows.len() / 2);
+        if splits > 0 && rows.len() >= 2 * order.max(CHUNK_ROWS / 2) && rows.len() * order * order >= SHARED_WORK {
+            let (mut first, mut second) = (Mat::new(), Mat::new());
+            both(
+                || first = self.gram(rows.start..middle, splits - 1),
+                || second = self.gram(middle..rows.end, splits - 1),
+            );
+            first += second;
+            return first;
+        }
+        let (mut gram, mut chunk) = (Mat::zeros(order, order), Mat::zeros(rows.len().min(CHUNK_ROWS), order));
+        for first in rows.clone().step_by(CHUNK_ROWS) {
+            let height = CHUNK_ROWS.min(rows.end - first);
+            fill_columns(chunk.subrows_mut(0, height), 0, first, self.fill);
+            if let Some(lower) = self.lower {
+                solve_lower_in_place(lower.as_ref(), chunk.subrows_mut(0, height).transpose_mut());
+            }
+            match &self.known {
+                Some(known) => add_gram_except(gram.as_mut(), chunk.subrows(0, height), known.clone()),
+                None => add_gram(gram.as_mut(), chunk.subrows(0, height), 1.0),
+            }
+        }
+        gram
     }
 }
 
@@ -166,16 +196,21 @@ fn shifted_pass(gram: &Mat<f64>) -> (Mat<f64>, f64) {
 
 /// The largest eigenvalue of the inverse correlation matrix, by inverse iteration.
 fn condition(lower: MatRef<'_, f64>, diagonal: &[f64]) -> f64 {
-    let rescale = |vector: &mut Mat<f64>| (0..diagonal.len()).for_each(|i| vector[(i, 0)] *= diagonal[i].sqrt());
-    // A start with no pattern, so that no design is orthogonal to it.
-    let mut vector = Mat::from_fn(diagonal.len(), 1, |i, _| ((i * i + 1) as f64 * 12.9898).sin());
-    let mut growth = vector.norm_l2();
+    let mut vector = crate::decompose::patternless(diagonal.len(), 0);
+    let rescale = |vector: &mut Mat<f64>, factor: f64| {
+        vector
+            .col_as_slice_mut(0)
+            .iter_mut()
+            .zip(diagonal)
+            .for_each(|(entry, square)| *entry *= factor * square.sqrt());
+        vector.squared_norm_l2().sqrt()
+    };
+    let mut growth = vector.squared_norm_l2().sqrt();
     for _ in 0..2 {
-        vector = vector.scaled(1.0 / growth);
-        rescale(&mut vector);
-        vector = lower.solve_lower_t(lower.solve_lower(&vector));
-        rescale(&mut vector);
-        growth = vector.norm_l2();
+        rescale(&mut vector, growth.recip());
+        solve_lower_in_place(lower, vector.as_mut());
+        crate::matrix::solve_upper_in_place(lower.transpose(), vector.as_mut());
+        growth = rescale(&mut vector, 1.0);
     }
     if growth.is_nan() { f64::INFINITY } else { growth }
 }

@@ -57,6 +57,11 @@ pub trait Matrix {
         self.view().diagonal().column_vector().iter().map(|pivot| 2.0 * pivot.abs().ln()).sum()
     }
 
+    /// The length of each column.
+    fn column_lengths(&self) -> Vec<f64> {
+        self.view().col_iter().map(|column| column.iter().map(|entry| entry * entry).sum::<f64>().sqrt()).collect()
+    }
+
     /// c·A.
     fn scaled(&self, factor: f64) -> Mat<f64> {
         let view = self.view();
@@ -94,7 +99,7 @@ pub fn add_product(target: MatMut<'_, f64>, left: MatRef<'_, f64>, right: MatRef
 }
 
 #[inline(never)]
-fn solve_upper_in_place(upper: MatRef<'_, f64>, right: MatMut<'_, f64>) {
+pub(crate) fn solve_upper_in_place(upper: MatRef<'_, f64>, right: MatMut<'_, f64>) {
     triangular_solve::solve_upper_triangular_in_place(upper, right, Par::Seq);
 }
 

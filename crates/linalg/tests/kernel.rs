@@ -37,9 +37,19 @@ fn correlations_survive_a_nearly_singular_change_of_basis() {
 #[test]
 fn right_vectors_give_orthonormal_scores() {
     let x = scattered(60, 5, 3);
-    let vectors = canonical(&x, Blocks { regressors: 0, left: 2, right: 3 }).right_vectors();
+    let vectors = canonical(&x, Blocks { regressors: 0, left: 2, right: 3 }).right_vectors(2);
     let scores = x.get(.., 2..).times(&vectors);
     assert!((scores.t_times(&scores) - Mat::<f64>::identity(2, 2)).norm_max() < 1e-12);
+}
+
+#[test]
+fn a_few_vectors_are_the_first_of_all() {
+    let problem = canonical(&scattered(90, 15, 8), Blocks { regressors: 1, left: 6, right: 8 });
+    let (few, all) = (problem.right_vectors(3), problem.right_vectors(6));
+    for j in 0..3 {
+        let sign = (few[(0, j)] * all[(0, j)]).signum();
+        assert!((0..8).all(|i| (sign * few[(i, j)] - all[(i, j)]).abs() < 1e-12));
+    }
 }
 
 #[test]

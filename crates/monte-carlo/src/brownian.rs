@@ -1,5 +1,5 @@
 use crate::{Rng, fill_normal};
-use coint_linalg::batch::{Batch, Lanes, vectorised};
+use coint_linalg::batch::{Batch, Lanes, one_at_a_time, vectorised};
 
 /// Coefficients of degree 0, 1 and 2 are kept apart, since deterministic terms act on them.
 const LOW_DEGREES: usize = 3;
@@ -93,6 +93,7 @@ impl BrownianMoments {
                 #[inline(always)]
                 || {
                     for (b, (before, after)) in level.row_mut(row).iter_mut().zip(before.iter().zip(&after)) {
+                        one_at_a_time();
                         *b = *before * a + *after * next;
                     }
                 },

@@ -31,6 +31,16 @@ struct Knot {
     standard_error: f64,
 }
 
+impl Knot {
+    /// The cubic at the share `t` of the way to the `next` knot, and its derivative in t.
+    fn towards(self, next: Self, t: f64) -> (f64, f64) {
+        let (width, rise) = (next.score - self.score, next.value - self.value);
+        let (start, end) = (self.slope * width - rise, next.slope * width - rise);
+        let value = self.value + t * (rise + (1.0 - t) * ((1.0 - t) * start - t * end));
+        (value, rise + (1.0 - t) * (1.0 - 3.0 * t) * start - t * (2.0 - 3.0 * t) * end)
+    }
+}
+
 impl Tabulated {
     /// From at least two (probability, quantile, standard error), in increasing order.
     pub fn new(quantiles: impl IntoIterator<Item = (f64, f64, f64)>, is_positive: bool) -> Self {
@@ -85,8 +95,7 @@ impl Tabulated {
             return last.value + last.slope * (score - last.score);
         }
         let (a, b, t) = self.segment(score);
-        let (width, rise) = (b.score - a.score, b.value - a.value);
-        a.value + t * (rise + (1.0 - t) * ((1.0 - t) * (a.slope * width - rise) - t * (b.slope * width - rise)))
+        a.towards(b, t).0
     }
 
     fn segment(&self, score: f64) -> (Knot, Knot, f64) {
@@ -98,12 +107,25 @@ impl Tabulated {
     /// The normal score of an x that is not beyond the last quantile.
     fn score_of(&self, x: f64) -> f64 {
         let value = if self.is_positive { x.cbrt() } else { x };
-        let (mut low, mut high) = (-40.0, self.last().score);
-        for _ in 0..52 {
-            let middle = (low + high) / 2.0;
-            *(if self.value_at(middle) < value { &mut low } else { &mut high }) = middle;
+        let first = self.knots[0];
+        if value <= first.value {
+            let fall =
+                if self.is_positive { first.value * (value.max(0.0) / first.value).ln() } else { value - first.value };
+            return (first.score + fall / first.slope).max(-40.0);
         }
-        low
+        let end = self.knots.partition_point(|knot| knot.value < value).clamp(1, self.knots.len() - 1);
+        let (a, b) = (self.knots[end - 1], self.knots[end]);
+        let (mut low, mut high, mut t) = (0.0, 1.0, ((value - a.value) / (b.value - a.value)).min(1.0));
+        for _ in 0..52 {
+            let (found, slope) = a.towards(b, t);
+            let step = (value - found) / slope;
+            if step.abs() < 1e-13 {
+                break;
+            }
+            *(if found < value { &mut low } else { &mut high }) = t;
+            t = if (low..=high).contains(&(t + step)) { t + step } else { (low + high) / 2.0 };
+        }
+        a.score + t * (b.score - a.score)
     }
 
     fn gamma_tail(&self, x: f64) -> f64 {

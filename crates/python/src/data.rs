@@ -43,6 +43,10 @@ impl Data {
         self.1.len() / 8
     }
 
+    pub fn series(&self) -> usize {
+        self.0.len()
+    }
+
     /// The series that match `patterns`, or all if there are none.
     fn ragged(&self, patterns: &[String], log_optional: &[String]) -> Result<Ragged> {
         let Self(names, values, local, utc, Selection { from, to, log, resample, .. }) = self;

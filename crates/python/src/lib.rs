@@ -6,16 +6,20 @@ mod outcome;
 mod work;
 
 use coint::{
-    Cca, EngleGrangerTest, Mat, Method, RankTest, Rolling, Scan, Sensitivity, Simulation, Spec, Study, UnitRootTest,
-    VarFit, VecmFit,
+    Cca, CcaMethod, EngleGrangerTest, Mat, Method, RankTest, Rolling, Scan, Sensitivity, Simulation, Spec, Study,
+    UnitRootTest, VarFit, VecmFit,
 };
 use data::{Data, floats};
 use outcome::Outcome;
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 use pythonize::depythonize;
 use work::{Work, raised};
 
-/// A published test on so few values is over before another thread would have woken.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Without a simulation, a job on so few values is over before another thread would have woken.
 const QUICK_VALUES: usize = 20_000;
 
 #[derive(serde::Deserialize)]
@@ -27,45 +31,51 @@ struct StudyOptions {
     horizon: usize,
 }
 
+fn simulates(test: &RankTest) -> bool {
+    let is_textbook = test.statistic.is_none() && test.spec.breaks.is_empty() && test.spec.weakly_exogenous.is_empty();
+    test.method == Method::Bootstrap || test.placebo.is_some() || test.bootstrap_high_dim || !is_textbook
+}
+
 /// Runs the analysis called `command` with the `options` of its settings type.
 #[pyfunction]
 fn analyse(py: Python<'_>, command: &str, data: Data, options: &Bound<'_, PyAny>, work: Work) -> PyResult<Outcome> {
-    let plain = &Spec::default();
+    let (plain, is_small) = (&Spec::default(), data.len() < QUICK_VALUES);
     macro_rules! run {
-        ($settings:ty, |$own:ident, $run:ident| $job:expr) => {{
+        ($settings:ty, |$own:ident, $run:ident| $is_brief:expr, $job:block) => {{
             let $own: $settings = depythonize(options)?;
-            work.run(py, move |$run| $job.map(Outcome::new))
+            let is_quick = is_small && $is_brief;
+            let job = move |$run| $job.map(Outcome::new);
+            if is_quick { work.run_here(py, job) } else { work.run(py, job) }
         }};
     }
     match command {
-        "rank" => {
-            let test: RankTest = depythonize(options)?;
-            let simulates = test.method == Method::Bootstrap
-                || test.placebo.is_some()
-                || test.bootstrap_high_dim
-                || test.statistic.is_some();
-            let is_quick = !simulates
-                && test.spec.breaks.len() + test.spec.weakly_exogenous.len() == 0
-                && data.len() < QUICK_VALUES;
-            let job = move |run| RankTest { run, ..test.clone() }.run(&data.panel(&test.spec)?).map(Outcome::new);
-            if is_quick { work.run_here(py, job) } else { work.run(py, job) }
+        "rank" => run!(RankTest, |own, run| !simulates(&own), {
+            data.panel(&own.spec).and_then(|panel| RankTest { run, ..own }.run(&panel))
+        }),
+        "vecm" => run!(VecmFit, |own, run| own.rank.is_some() && own.outlook.draws == Some(0), {
+            data.panel(&own.spec).and_then(|panel| VecmFit { run, ..own }.run(&panel))
+        }),
+        "var" => run!(VarFit, |own, run| own.outlook.draws == Some(0), {
+            data.panel(&own.spec).and_then(|panel| VarFit { run, ..own }.run(&panel))
+        }),
+        "cca" => run!(Cca, |own, run| own.draws == Some(0) && own.method == CcaMethod::Classical, {
+            data.named(&[&own.left, &own.right, &own.given]).and_then(|panel| Cca { run, ..own }.run(&panel))
+        }),
+        "sensitivity" => run!(Sensitivity, |own, run| data.series() <= 6, {
+            data.named(&[&own.inputs, &own.outputs]).and_then(|panel| Sensitivity { run, ..own }.run(&panel))
+        }),
+        "unit_root" => run!(UnitRootTest, |own, run| false, { UnitRootTest { run, ..own }.run(&data.panel(plain)?) }),
+        "engle_granger" => {
+            run!(EngleGrangerTest, |own, run| false, { EngleGrangerTest { run, ..own }.run(&data.panel(plain)?) })
         }
-        "vecm" => run!(VecmFit, |own, run| data.panel(&own.spec).and_then(|panel| VecmFit { run, ..own }.run(&panel))),
-        "var" => run!(VarFit, |own, run| data.panel(&own.spec).and_then(|panel| VarFit { run, ..own }.run(&panel))),
-        "unit_root" => run!(UnitRootTest, |own, run| UnitRootTest { run, ..own }.run(&data.panel(plain)?)),
-        "engle_granger" => run!(EngleGrangerTest, |own, run| EngleGrangerTest { run, ..own }.run(&data.panel(plain)?)),
-        "scan" => run!(Scan, |own, run| data.for_scan(&own.with).and_then(|ragged| Scan { run, ..own }.run(&ragged))),
-        "rolling" => run!(Rolling, |own, run| Rolling { test: RankTest { run, ..own.test.clone() }, ..own }
-            .run(&data.panel(&own.test.spec)?)),
-        "cca" => {
-            run!(Cca, |own, run| data
-                .named(&[&own.left, &own.right, &own.given])
-                .and_then(|panel| Cca { run, ..own }.run(&panel)))
-        }
-        "sensitivity" => run!(Sensitivity, |own, run| data
-            .named(&[&own.inputs, &own.outputs])
-            .and_then(|panel| Sensitivity { run, ..own }.run(&panel))),
-        _ => run!(StudyOptions, |own, run| {
+        "scan" => run!(Scan, |own, run| false, {
+            data.for_scan(&own.with).and_then(|ragged| Scan { run, ..own }.run(&ragged))
+        }),
+        "rolling" => run!(Rolling, |own, run| false, {
+            let panel = data.panel(&own.test.spec)?;
+            Rolling { test: RankTest { run, ..own.test }, ..own }.run(&panel)
+        }),
+        _ => run!(StudyOptions, |own, run| false, {
             let StudyOptions { test, rank, restrict, horizon } = own;
             let (panel, outlook) = (
                 data.panel(&test.spec)?,
@@ -94,11 +104,20 @@ fn cca_of_covariance(
 
 /// The names, the microseconds of the dates, and the columns of a simulated panel.
 #[pyfunction]
-fn simulate(py: Python<'_>, options: &Bound<'_, PyAny>) -> PyResult<(Vec<String>, Vec<u8>, Vec<u8>)> {
+fn simulate<'py>(
+    py: Python<'py>,
+    options: &Bound<'py, PyAny>,
+) -> PyResult<(Vec<String>, Vec<u8>, Bound<'py, PyByteArray>)> {
     let simulation: Simulation = depythonize(options)?;
     let panel = py.detach(|| simulation.run()).map_err(raised)?;
     let dates = panel.stamps().iter().flat_map(|stamp| stamp.micros().to_ne_bytes()).collect();
-    Ok((panel.names().to_vec(), dates, panel.columns().flatten().flat_map(|value| value.to_ne_bytes()).collect()))
+    let values = PyByteArray::new_with(py, 8 * panel.rows() * panel.series(), |bytes| {
+        for (cells, column) in bytes.as_chunks_mut().0.chunks_mut(panel.rows()).zip(panel.columns()) {
+            cells.iter_mut().zip(column).for_each(|(cell, value)| *cell = value.to_ne_bytes());
+        }
+        Ok(())
+    })?;
+    Ok((panel.names().to_vec(), dates, values))
 }
 
 #[pymodule(name = "_native")]

@@ -271,7 +271,7 @@ impl Plan<'_> {
             self.panel.stamps()[rows.end - 1],
             (0..max_eigen.len()).map(|rank| sum(Statistic::Trace, rank)).collect(),
         );
-        let beta = polar(&canonical.right_vectors().get(..max_eigen.len(), ..self.rolling.relations).to_owned());
+        let beta = polar(&canonical.right_vectors(self.rolling.relations).get(..max_eigen.len(), ..).to_owned());
         Ok(Window { start, end, rank, statistic, p_value, trace, beta, max_eigen })
     }
 }

@@ -1,6 +1,7 @@
 use crate::estimate::responses;
 use crate::{Fit, Outlook, Process, Regression};
 use coint_core::{Error, Result, ensure};
+use coint_linalg::batch::{LANES, Lanes, vectorised};
 use coint_linalg::{Mat, serde_rows};
 use coint_monte_carlo::Run;
 use serde::Serialize;
@@ -42,21 +43,39 @@ pub struct ResponseBands {
 /// The few smallest values that each entry has taken, so that memory follows the tails and not the draws.
 struct Smallest {
     kept: usize,
-    values: Vec<f64>,
-    /// The largest kept value of each entry, apart so that most draws touch nothing else.
-    bounds: Vec<f64>,
+    /// For each group of entries, its kept values in increasing order.
+    values: Vec<Lanes>,
+    /// The largest kept values, apart so that most draws touch nothing else.
+    bounds: Vec<Lanes>,
 }
 
 impl Smallest {
-    fn add(&mut self, draw: impl Iterator<Item = f64>) {
-        for ((value, bound), sorted) in draw.zip(&mut self.bounds).zip(self.values.chunks_exact_mut(self.kept)) {
-            if value < *bound {
-                let position = sorted.partition_point(|&kept| kept <= value);
-                sorted[position..].rotate_right(1);
-                sorted[position] = value;
-                *bound = sorted[sorted.len() - 1];
-            }
-        }
+    fn new(kept: usize, entries: usize) -> Self {
+        let (unseen, groups) = (Lanes::splat(f64::MAX), entries.div_ceil(LANES));
+        Self { kept, values: vec![unseen; kept * groups], bounds: vec![unseen; groups] }
+    }
+
+    /// Adds `sign` times a draw, which is padded to whole groups.
+    fn add(&mut self, draw: &[f64], sign: f64) {
+        let groups = draw.as_chunks().0.iter().zip(&mut self.bounds).zip(self.values.chunks_exact_mut(self.kept));
+        vectorised(
+            #[inline(always)]
+            || {
+                for ((&group, bound), sorted) in groups {
+                    let mut rest = Lanes(group) * sign;
+                    if (0..LANES).fold(false, |is_new, lane| is_new | (rest.0[lane] < bound.0[lane])) {
+                        for kept in sorted {
+                            *bound = rest.zip(*kept, |a, b| if a < b { a } else { b });
+                            (rest, *kept) = (rest.zip(*kept, |a, b| if a < b { b } else { a }), *bound);
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    fn bound(&self, entry: usize) -> f64 {
+        self.bounds[entry / LANES].0[entry % LANES]
     }
 }
 
@@ -78,14 +97,14 @@ impl ResponseBands {
             least..=((MOST_KEPT / (2 * entries)) as f64 / tail).min(1e6) as usize,
         )?;
         let kept = ((draws + 1) as f64 * tail).round().max(1.0) as usize;
-        let mut tails = [(); 2].map(|()| Smallest {
-            kept,
-            values: vec![f64::MAX; kept * entries],
-            bounds: vec![f64::MAX; entries],
-        });
+        let mut tails = [(); 2].map(|()| Smallest::new(kept, entries));
         let flattened = |fit: &Fit, out: &mut Vec<f64>| {
-            for response in responses(&fit.dynamics(design), fit, size, outlook.horizon).iter().flatten() {
-                (0..count).for_each(|shock| out.extend(response.col_as_slice(shock)));
+            let responses = responses(&fit.dynamics(design), fit, size, outlook.horizon);
+            if responses.iter().all(Mat::is_all_finite) {
+                for response in &responses {
+                    (0..count).for_each(|shock| out.extend(response.col_as_slice(shock)));
+                }
+                out.resize(out.len().next_multiple_of(LANES), 0.0);
             }
         };
 
@@ -109,9 +128,9 @@ impl ResponseBands {
             || process.paths(batch),
             draw,
             |_, out| {
-                for draw in out.chunks_exact(entries).filter(|draw| draw.iter().all(|value| value.is_finite())) {
-                    tails[0].add(draw.iter().map(|value| -value));
-                    tails[1].add(draw.iter().copied());
+                for draw in out.chunks_exact(entries.next_multiple_of(LANES)) {
+                    tails[0].add(draw, -1.0);
+                    tails[1].add(draw, 1.0);
                     done += 1;
                 }
                 ControlFlow::Continue(())
@@ -126,10 +145,10 @@ impl ResponseBands {
         flattened(fit, &mut estimate);
         // Hall's interval mirrors the draws about the estimate, which turns their bias into a correction.
         let end = |kind: usize, side: usize, sign: f64| {
-            let entry = |h: usize, i: usize, j: usize| ((kind * (outlook.horizon + 1) + h) * count + j) * count + i;
+            let entry = |h: usize, i: usize, j: usize| ((kind * count + j) * (outlook.horizon + 1) + h) * count + i;
             let matrix = |h: usize| {
                 Mat::from_fn(count, count, |i, j| {
-                    2.0 * estimate[entry(h, i, j)] + sign * tails[side].bounds[entry(h, i, j)]
+                    2.0 * estimate[entry(h, i, j)] + sign * tails[side].bound(entry(h, i, j))
                 })
             };
             (0..=outlook.horizon).map(matrix).collect()

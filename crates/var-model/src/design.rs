@@ -242,6 +242,7 @@ impl Design {
                 let x = &self.series.column(series)[row - lag - 1..];
                 out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - centre);
             }
+            _ if Some(column) == self.constant() => out.fill(1.0 - centre),
             _ => out.iter_mut().zip(row..).for_each(|(out, row)| *out = self.value(column, row) - centre),
         }
     }

@@ -136,15 +136,18 @@ impl Dynamics {
         lives
     }
 
-    /// The responses Ψ₀·`impact` … Ψ_H·`impact` of the levels.
-    pub fn responses(&self, impact: &Mat<f64>, horizon: usize) -> Vec<Mat<f64>> {
-        let (coefficients, mut responses) = (self.in_levels(), vec![impact.clone()]);
-        for _ in 0..horizon {
-            let mut next = Mat::zeros(impact.nrows(), impact.ncols());
-            for (coefficient, earlier) in coefficients.iter().zip(responses.iter().rev()) {
-                coint_linalg::add_product(next.as_mut(), coefficient.as_ref(), earlier.as_ref(), 1.0);
-            }
-            responses.push(next);
+    /// The responses Ψ₀·`impact` … Ψ_H·`impact` of the levels, one below another.
+    pub fn responses(&self, impact: &Mat<f64>, horizon: usize) -> Mat<f64> {
+        let (count, coefficients) = (self.series(), self.in_levels());
+        let oldest_first = beside(&coefficients.iter().rev().map(Mat::as_ref).collect::<Vec<_>>());
+        let mut responses = Mat::zeros((horizon + 1) * count, impact.ncols());
+        responses.subrows_mut(0, count).copy_from(impact);
+        for step in 1..=horizon {
+            let (earlier, later) = responses.as_mut().split_at_row_mut(step * count);
+            let used = step.min(coefficients.len()) * count;
+            let (weights, past) =
+                (oldest_first.get(.., oldest_first.ncols() - used..), earlier.as_ref().get(step * count - used.., ..));
+            coint_linalg::add_product(later.subrows_mut(0, count), weights, past, 1.0);
         }
         responses
     }

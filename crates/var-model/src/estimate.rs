@@ -65,12 +65,19 @@ pub struct Estimate {
     pub(crate) fit: Fit,
 }
 
-/// The Cholesky and the generalised responses of a fit.
-pub(crate) fn responses(dynamics: &Dynamics, fit: &Fit, observations: usize, horizon: usize) -> [Vec<Mat<f64>>; 2] {
+/// The K × K matrix of each step, from all of them one below another.
+pub(crate) fn by_step(stacked: &Mat<f64>) -> Vec<Mat<f64>> {
+    let count = stacked.ncols();
+    (0..stacked.nrows()).step_by(count).map(|first| stacked.subrows(first, count).to_owned()).collect()
+}
+
+/// The Cholesky and the generalised responses of a fit, with their steps one below another.
+pub(crate) fn responses(dynamics: &Dynamics, fit: &Fit, observations: usize, horizon: usize) -> [Mat<f64>; 2] {
     let root = fit.sigma_root(observations);
     let orthogonal = dynamics.responses(&root, horizon);
-    let turn = Mat::from_fn(root.nrows(), root.nrows(), |i, j| root[(j, i)] / root.row(j).norm_l2());
-    let generalised = orthogonal.iter().map(|response| response.times(&turn)).collect();
+    let deviations = root.transpose().column_lengths();
+    let turn = Mat::from_fn(root.nrows(), root.nrows(), |i, j| root[(j, i)] / deviations[j]);
+    let generalised = orthogonal.times(turn);
     [orthogonal, generalised]
 }
 
@@ -80,7 +87,8 @@ impl Estimate {
         let (design, Outlook { horizon, draws, level, diagnostics }) = (regression.design(), outlook);
         let (count, observations, dynamics) = (design.series().series(), design.observations(), fit.dynamics(design));
         ensure("--horizon", horizon, 0..=(MOST_RESPONSES / (count * count)).clamp(1, 10_000))?;
-        let [impulse_response, generalised_response] = responses(&dynamics, &fit, observations, horizon);
+        let [impulse_response, generalised_response] =
+            responses(&dynamics, &fit, observations, horizon).each_ref().map(by_step);
         if !impulse_response.iter().all(|response| response.norm_max() < 1e100) {
             return Err(coint_core::Error::usage(
                 format!("the fitted model explodes before horizon {horizon}"),

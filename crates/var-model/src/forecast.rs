@@ -1,3 +1,4 @@
+use crate::estimate::by_step;
 use crate::{Column, Design, Fit, Process};
 use coint_core::{Chart, Figure, Layer, Level, Stamp, Table, row};
 use coint_monte_carlo::{Run, normal_quantile};
@@ -34,8 +35,11 @@ impl Forecast {
                 .for_each(|(variance, row)| *variance += row.squared_norm_l2());
             variances.iter().map(|variance| variance.sqrt()).collect()
         };
-        let standard_error: Vec<Vec<f64>> =
-            dynamics.responses(&fit.sigma_root(design.observations()), steps)[..steps].iter().map(deviations).collect();
+        let standard_error: Vec<Vec<f64>> = by_step(&dynamics.responses(&fit.sigma_root(design.observations()), steps))
+            [..steps]
+            .iter()
+            .map(deviations)
+            .collect();
         let process = Process::of_fit(design, fit, dynamics, panel.rows()..panel.rows() + steps);
         let mut paths = process.paths(1);
         paths.draw(&mut Run::default().rng("unused", 0));

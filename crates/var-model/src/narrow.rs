@@ -2,7 +2,7 @@
 
 use crate::{NullSampler, Shocks};
 use coint_linalg::Mat;
-use coint_linalg::batch::{Batch, LANES, Lanes, Spectrum, vectorised};
+use coint_linalg::batch::{Batch, LANES, Lanes, Spectrum, one_at_a_time, vectorised};
 use coint_monte_carlo::{Rng, Worker, fill_normal, sign_lanes};
 use rand::RngExt;
 
@@ -70,6 +70,7 @@ impl State<'_> {
             Shocks::Wild(shocks) | Shocks::Fixed(shocks) => {
                 let signs = if matches!(process.shocks, Shocks::Wild(_)) { sign_lanes(rng) } else { Lanes::splat(1.0) };
                 for (change, &shock) in self.change.iter_mut().zip(shocks.col_as_slice(t)) {
+                    one_at_a_time();
                     *change = signs * shock;
                 }
             }
@@ -82,6 +83,7 @@ impl State<'_> {
             Shocks::Gaussian => fill_normal(rng, &mut self.change),
         }
         for (change, &push) in self.change.iter_mut().zip(process.forcing.col_as_slice(t)) {
+            one_at_a_time();
             *change += Lanes::splat(push);
         }
     }
@@ -130,14 +132,17 @@ impl State<'_> {
         let (own, after) = rest.split_at_mut(lagged + 2 * series);
         for (out, terms) in [(before, unrestricted), (after, restricted)] {
             for (out, term) in out.iter_mut().zip(terms) {
+                one_at_a_time();
                 *out = Lanes::splat(term * weight);
             }
         }
         for i in 0..lagged {
+            one_at_a_time();
             own[i] = self.past[i] * weight;
             self.past[i] = if i + series < lagged { self.past[i + series] } else { self.change[i + series - lagged] };
         }
         for (j, (level, change)) in self.past[lagged..].iter_mut().zip(&self.change).enumerate() {
+            one_at_a_time();
             (own[lagged + j], own[lagged + series + j]) = (*change * weight, *level * weight);
             *level += *change;
         }

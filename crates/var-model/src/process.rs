@@ -188,17 +188,16 @@ impl Paths<'_> {
     /// The levels of each series on one path, starting rows included.
     pub fn levels(&self, path: usize) -> Vec<Vec<f64>> {
         let start = &self.process.start;
+        let (changes, count) = (self.changes(path), start.nrows());
         let levels = |series: usize| {
-            let changes = self.changes(path).iter().skip(series).step_by(start.nrows());
-            let mut level = start[(series, 0)];
-            std::iter::once(&0.0)
-                .chain(changes)
-                .map(|change| {
-                    level += change;
-                    level
-                })
-                .collect()
+            let mut levels = vec![start[(series, 0)]; changes.len() / count + 1];
+            let mut level = levels[0];
+            for (next, date) in levels[1..].iter_mut().zip(changes.chunks_exact(count)) {
+                level += date[series];
+                *next = level;
+            }
+            levels
         };
-        (0..start.nrows()).map(levels).collect()
+        (0..count).map(levels).collect()
     }
 }

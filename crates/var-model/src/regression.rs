@@ -13,7 +13,6 @@ pub struct Regression {
     design: Design,
     factor: Factor,
     canonical: OnceLock<Canonical>,
-    vectors: OnceLock<Mat<f64>>,
 }
 
 /// Least-squares estimates for given relations, on the design's centred columns.
@@ -38,7 +37,7 @@ fn dependent_relations() -> Error {
 impl Regression {
     /// Joins a design and the factor of its [`Design::columns`].
     pub fn new(design: Design, factor: Factor) -> Self {
-        Self { design, factor, canonical: OnceLock::new(), vectors: OnceLock::new() }
+        Self { design, factor, canonical: OnceLock::new() }
     }
 
     /// The design.
@@ -63,7 +62,13 @@ impl Regression {
     /// cancel, so a model in that basis cannot be simulated.
     pub fn well_conditioned(self) -> Result<Self> {
         let (basis, panel) = (self.level_factor(), self.design.series());
-        if (0..panel.series()).all(|j| basis[(j, j)].abs() > COLLINEAR * basis.row(j).norm_l2()) {
+        if basis
+            .transpose()
+            .column_lengths()
+            .iter()
+            .enumerate()
+            .all(|(j, length)| basis[(j, j)].abs() > COLLINEAR * length)
+        {
             return Ok(self);
         }
         let combined = basis.solve_lower(panel.to_matrix().transpose());
@@ -76,16 +81,13 @@ impl Regression {
     }
 
     /// The maximum-likelihood relations under `rank`, in an arbitrary normalisation.
-    pub fn relations(&self, rank: usize) -> MatRef<'_, f64> {
-        if rank == 0 {
-            return self.factor.lower().get(..self.design.blocks().right, ..0);
-        }
-        self.vectors.get_or_init(|| self.canonical().right_vectors()).get(.., ..rank)
+    pub fn relations(&self, rank: usize) -> Mat<f64> {
+        if rank == 0 { Mat::zeros(self.design.blocks().right, 0) } else { self.canonical().right_vectors(rank) }
     }
 
     /// Regresses the changes on the relations `beta` and everything unrestricted.
-    pub fn fit(&self, beta: MatRef<'_, f64>) -> Result<Fit> {
-        let blocks = self.design.blocks();
+    pub fn fit(&self, beta: impl Matrix) -> Result<Fit> {
+        let (beta, blocks) = (beta.view(), self.design.blocks());
         let (regressors, start, rank) = (blocks.regressors, blocks.right_start(), beta.ncols());
         // The rows of L' have the same cross-products as the data, and can stand in for it.
         let data = self.factor.lower().transpose();
@@ -167,8 +169,8 @@ impl Fit {
             picks.col_mut(constant).iter_mut().zip(centres).for_each(|(pick, centre)| *pick -= centre);
         }
         let spread = self.factor.lower().get(..regressors + rank, ..regressors + rank).solve_lower(picks);
-        let deviations: Vec<f64> = self.sigma_root(design.observations()).row_iter().map(|row| row.norm_l2()).collect();
-        let spreads: Vec<f64> = spread.col_iter().map(|column| column.norm_l2()).collect();
+        let (deviations, spreads) =
+            (self.sigma_root(design.observations()).transpose().column_lengths(), spread.column_lengths());
         Mat::from_fn(deviations.len(), regressors, |i, j| deviations[i] * spreads[j])
     }
 

@@ -16,6 +16,25 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     pulp::Arch::new().dispatch(work)
 }
 
+/// Call this in a simple loop over [`Lanes`]. With AVX-512 the compiler would else vectorise across the loop, by
+/// gathers that are several times slower.
+#[inline(always)]
+pub fn one_at_a_time() {
+    std::hint::black_box(());
+}
+
+/// How many [`Lanes`] the processor's vector registers hold.
+pub(super) fn registers() -> usize {
+    struct Count;
+    impl pulp::WithSimd for Count {
+        type Output = usize;
+        fn with_simd<S: pulp::Simd>(self, _: S) -> usize {
+            S::REGISTER_COUNT * S::F64_LANES / LANES
+        }
+    }
+    pulp::Arch::new().dispatch(Count)
+}
+
 impl Lanes {
     /// Zero in every lane.
     pub const ZERO: Self = Self::splat(0.0);

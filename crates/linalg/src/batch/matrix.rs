@@ -46,35 +46,39 @@ impl Batch {
         self.add_products(x, x, rows, |end| end);
     }
 
-    /// Works through tiles of 3 × 2 entries, whose sums fit the registers of AVX2.
+    /// Works through the largest tiles whose sums fit the registers. The sums do not depend on the tiling.
     #[inline(always)]
     fn add_products(&mut self, x: &Self, y: &Self, rows: usize, width_up_to: impl Fn(usize) -> usize) {
+        let (tall, wide) = if super::lanes::registers() >= 32 { (4, 4) } else { (3, 2) };
         vectorised(
             #[inline(always)]
             || {
-                let tiled = x.columns / 3 * 3;
-                for i in (0..tiled).step_by(3) {
-                    self.add_strip::<3>(x, y, rows, i, width_up_to(i + 3));
-                }
-                match x.columns - tiled {
-                    2 => self.add_strip::<2>(x, y, rows, tiled, width_up_to(x.columns)),
-                    1 => self.add_strip::<1>(x, y, rows, tiled, width_up_to(x.columns)),
-                    _ => {}
+                for i in (0..x.columns).step_by(tall) {
+                    let end = x.columns.min(i + tall);
+                    match end - i {
+                        4 => self.add_strip::<4>(x, y, rows, i, width_up_to(end), wide),
+                        3 => self.add_strip::<3>(x, y, rows, i, width_up_to(end), wide),
+                        2 => self.add_strip::<2>(x, y, rows, i, width_up_to(end), wide),
+                        _ => self.add_strip::<1>(x, y, rows, i, width_up_to(end), wide),
+                    }
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn add_strip<const HEIGHT: usize>(&mut self, x: &Self, y: &Self, rows: usize, i: usize, width: usize) {
-        for j in (0..width / 2 * 2).step_by(2) {
-            self.add_tile::<HEIGHT, 2>(x, y, rows, i, j);
-        }
-        if width % 2 == 1 {
-            self.add_tile::<HEIGHT, 1>(x, y, rows, i, width - 1);
+    fn add_strip<const HEIGHT: usize>(&mut self, x: &Self, y: &Self, rows: usize, i: usize, width: usize, wide: usize) {
+        let mut j = 0;
+        while j < width {
+            j += match wide.min(width - j) {
+                4 => self.add_tile::<HEIGHT, 4>(x, y, rows, i, j),
+                2 | 3 => self.add_tile::<HEIGHT, 2>(x, y, rows, i, j),
+                _ => self.add_tile::<HEIGHT, 1>(x, y, rows, i, j),
+            };
         }
     }
 
+    /// Returns its width.
     #[inline(always)]
     fn add_tile<const HEIGHT: usize, const WIDTH: usize>(
         &mut self,
@@ -83,7 +87,7 @@ impl Batch {
         rows: usize,
         i: usize,
         j: usize,
-    ) {
+    ) -> usize {
         let mut sums = [[Lanes::ZERO; WIDTH]; HEIGHT];
         let x_rows = x.entries[..rows * x.columns].chunks_exact(x.columns);
         for (x_row, y_row) in x_rows.zip(y.entries.chunks_exact(y.columns)) {
@@ -99,6 +103,7 @@ impl Batch {
                 self[(i + a, j + b)] += sums[a][b];
             }
         }
+        WIDTH
     }
 
     /// Replaces the lower triangle of the diagonal block `block` by its Cholesky factor.

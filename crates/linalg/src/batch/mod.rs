@@ -8,7 +8,7 @@ mod matrix;
 mod spectrum;
 mod tridiagonal;
 
-pub use lanes::{LANES, Lanes, vectorised};
+pub use lanes::{LANES, Lanes, one_at_a_time, vectorised};
 pub use matrix::Batch;
 pub use spectrum::Spectrum;
 pub use tridiagonal::Tridiagonal;

@@ -1,4 +1,4 @@
-use super::{Batch, LANES, Lanes, vectorised};
+use super::{Batch, LANES, Lanes, one_at_a_time, vectorised};
 
 /// Symmetric tridiagonal matrices, and single eigenvalues of them by bisection on Sturm's sequence.
 #[derive(Debug, Clone)]
@@ -49,11 +49,13 @@ impl Tridiagonal {
                 let larger = |a: f64, b: f64| if a > b { a } else { b };
                 let (mut centre, mut beside) = (Lanes::splat(1e-150), Lanes::ZERO);
                 for (d, b) in self.diagonal.iter().zip(&self.beside_squared) {
+                    one_at_a_time();
                     (centre, beside) = (centre.zip(d.map(f64::abs), larger), beside.zip(*b, larger));
                 }
                 self.scale = centre + beside.map(f64::sqrt) * 2.0;
                 let inverse = self.scale.map(f64::recip);
                 for (d, b) in self.diagonal.iter_mut().zip(&mut self.beside_squared) {
+                    one_at_a_time();
                     // The floor keeps the sequence alive past an exact zero, and moves no eigenvalue.
                     (*d, *b) = (*d * inverse, (*b * inverse * inverse).zip(Lanes::splat(1e-34), larger));
                 }
@@ -134,16 +136,19 @@ fn reflect(matrix: &mut Batch, v: &mut [Lanes], w: &mut [Lanes], length_squared:
         let row = &matrix.row(i)[..=i];
         w[i] = Lanes::dot(row, v);
         for (w, entry) in w[..i].iter_mut().zip(row) {
+            one_at_a_time();
             *w = entry.mul_add(v[i], *w);
         }
     }
     let along = Lanes::dot(v, w) * weight * 0.5;
     for (w, v) in w.iter_mut().zip(&*v) {
+        one_at_a_time();
         *w = (*w - along * *v) * weight;
     }
     for i in 0..=last {
         let (v_i, w_i) = (-v[i], -w[i]);
         for ((entry, v), w) in matrix.row_mut(i)[..=i].iter_mut().zip(&*v).zip(&*w) {
+            one_at_a_time();
             *entry = v_i.mul_add(*w, w_i.mul_add(*v, *entry));
         }
     }

@@ -327,4 +327,4 @@ def simulate(
         drift=drift, correlation=correlation, errors=errors, seed=seed,
     )  # fmt: skip
     names, dates, values = call(lambda _: _native.simulate(plain(options)), {})
-    return Panel(names, np.frombuffer(dates, "datetime64[us]"), np.frombuffer(values).reshape(series, rows).T.copy())
+    return Panel(names, np.frombuffer(dates, "datetime64[us]"), np.frombuffer(values).reshape(series, rows).T)
