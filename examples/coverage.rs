@@ -23,7 +23,13 @@ fn main() -> coint::Result<()> {
     println!(
         "| rows | errors | bands at step 1 | 4 | 12 | forecasts at step 1 | 4 | 12 |\n|---:|---|---:|---:|---:|---:|---:|---:|"
     );
-    for (rows, errors) in [(100, Errors::Gaussian), (400, Errors::Gaussian), (400, Errors::T), (400, Errors::Garch)] {
+    for (rows, errors) in [
+        (100, Errors::Gaussian),
+        (400, Errors::Gaussian),
+        (400, Errors::T),
+        (400, Errors::Garch),
+        (2000, Errors::Garch),
+    ] {
         let hits = Run::default().map("panels", runs, |run| {
             let panel = Simulation {
                 rows: rows + 12,

@@ -66,6 +66,12 @@ fn a_stored_file_of_format_1_still_opens() {
 }
 
 #[test]
+fn a_long_latex_table_continues_on_further_pages() {
+    let text = output("table johansen --dimension 1..100 --format latex");
+    assert_eq!((text.matches("\\begin{table}").count(), text.matches("constant & trace").count()), (3, 100));
+}
+
+#[test]
 fn every_format_says_what_made_the_table() {
     for format in ["text", "json", "csv", "markdown", "latex"] {
         let text = output(&format!("{JOB} --format {format}")).replace("{}", "");

@@ -157,12 +157,15 @@ impl Findings {
         let mut summary = Document::default();
         summary.say(self.rank.headline());
         summary.blocks.extend(self.variants_document().blocks.into_iter().take(1));
+        if self.vecm.rank != self.rank.rank {
+            summary.say(format!("The model below has rank {}, which was imposed.", self.vecm.rank));
+        }
         self.vecm
             .relations
             .iter()
             .take(5)
             .filter(|_| self.vecm.beta_names.len() <= 12)
-            .for_each(|relation| summary.say(format!("Stationary: {relation}")));
+            .for_each(|relation| summary.say(format!("Stationary in the model: {relation}")));
         self.warnings.iter().for_each(|warning| summary.say(format!("Warning: {}.", warning.message)));
         let parts = std::iter::once(("Conclusion", summary, vec![])).chain(self.sections());
         let sections =

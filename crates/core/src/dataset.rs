@@ -78,10 +78,21 @@ impl Panel {
         } else {
             "The series".into()
         };
-        let chart = Chart::over_time(title, self.stamps(), if self.is_logged() { "log level" } else { "level" });
-        let lines = self.names().iter().zip(self.columns()).take(PLOTTED_SERIES);
-        lines
-            .fold(chart, |chart, (name, levels)| chart.with(name, Layer::series(self.stamps(), levels.iter().copied())))
+        let span = |values: &mut dyn Iterator<Item = &f64>| {
+            values.fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
+        };
+        let shown = || self.columns().take(PLOTTED_SERIES);
+        let (spans, all): (Vec<_>, _) =
+            (shown().map(|levels| span(&mut levels.iter())).collect(), span(&mut shown().flatten()));
+        // On a common axis, series of very different sizes would be flat lines.
+        let is_rescaled = spans.iter().any(|(low, high)| high - low < (all.1 - all.0) / 10.0);
+        let label = if self.is_logged() { "log level" } else { "level" };
+        let chart = Chart::over_time(title, self.stamps(), if is_rescaled { "share of own range" } else { label });
+        self.names().iter().zip(shown()).zip(spans).fold(chart, |chart, ((name, levels), (low, high))| {
+            let height =
+                |&level: &f64| if is_rescaled { (level - low) / (high - low).max(f64::MIN_POSITIVE) } else { level };
+            chart.with(name, Layer::series(self.stamps(), levels.iter().map(height)))
+        })
     }
 }
 

@@ -232,6 +232,10 @@ fn source(path: &Path) -> Source {
 }
 
 fn load(path: &Path) -> Result<Vec<u8>> {
+    if path.is_dir() {
+        let help = format!("name the files in it, as in {}", path.join("*.csv").display());
+        return Err(Error::input(format!("{} is a folder", path.display()), help));
+    }
     let read = || {
         let too_large = || std::io::Error::other(format!("it is larger than the limit of {} GB", LARGEST_FILE >> 30));
         let (input, size): (Box<dyn Read>, u64) = match path == Path::new("-") {

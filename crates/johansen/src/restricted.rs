@@ -63,12 +63,7 @@ impl Moments {
     pub fn new(regression: &Regression, scales: Option<&[Vec<f64>; 2]>) -> Self {
         let (design, blocks) = (regression.design(), regression.design().blocks());
         let centring = centring(design, 1.0);
-        let (changes, levels) = regression
-            .factor()
-            .lower()
-            .get(blocks.regressors.., blocks.regressors..)
-            .transpose()
-            .split_at_col(blocks.left);
+        let (changes, levels) = regression.concentrated();
         let levels = levels.times(&centring);
         let lengths = |matrix: MatRef<'_, f64>, power: i32| {
             matrix.col_iter().map(|column| column.norm_l2().powi(power)).collect()

@@ -40,12 +40,7 @@ impl SeriesTests {
     /// The tests of each series, for a rank from 1 to K − 1.
     pub(crate) fn all(regression: &Regression, rank: usize) -> Vec<Self> {
         let (design, blocks) = (regression.design(), regression.design().blocks());
-        let (changes, levels) = regression
-            .factor()
-            .lower()
-            .get(blocks.regressors.., blocks.regressors..)
-            .transpose()
-            .split_at_col(blocks.left);
+        let (changes, levels) = regression.concentrated();
         let (free, none) = (regression.canonical().log_terms()[..rank].iter().sum::<f64>(), changes.get(.., ..0));
         let test = |restricted: Option<f64>, df: usize| {
             restricted.map(|sum| ChiSquared::new(design.observations() as f64 * (free - sum), df))

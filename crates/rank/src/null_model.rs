@@ -4,7 +4,7 @@ use crate::Resampling;
 use coint_core::Result;
 use coint_linalg::Mat;
 use coint_monte_carlo::Run;
-use coint_var_model::{Dynamics, Process, Regression};
+use coint_var_model::{Dynamics, Process, Regression, leftover_echo};
 
 /// The bias of Γ is measured on about this many series in all, and at least two panels.
 const BIAS_SERIES: usize = 200;
@@ -22,7 +22,7 @@ impl NullModel {
         let (dynamics, explosive_root) = fit.dynamics(design).stabilised(design.observations());
         let mut process = Process::wild(regression, &fit, dynamics);
         if resampling == Resampling::Iid {
-            process = process.resampled();
+            process = process.resampled(1);
         }
         if resampling == Resampling::Weighted && design.lags() > 1 {
             let dynamics = without_bias(regression, &process, run)?.stabilised(design.observations()).0;
@@ -30,6 +30,11 @@ impl NullModel {
                 shocks: process.shocks,
                 ..Process::of_fit(design, &fit, dynamics, design.lags()..design.series().rows())
             };
+        }
+        if resampling == Resampling::Weighted
+            && let Some(echo) = leftover_echo(regression, &fit)
+        {
+            process = process.echoing(echo);
         }
         Ok(Self { process, explosive_root })
     }

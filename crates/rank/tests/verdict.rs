@@ -123,3 +123,18 @@ fn placebos_expose_the_published_tests() {
     };
     assert!(share(Errors::Gaussian) < 0.12 && share(Errors::Break) > 0.5);
 }
+
+#[test]
+fn momentum_is_no_relation_where_the_sample_is_too_short_for_a_second_lag() {
+    let ranks = |seed: usize| {
+        let panel =
+            Simulation { series: 24, rows: 100, momentum: 0.4, seed: seed as u64, ..Default::default() }.run()?;
+        let test = RankTest::new().draws(39);
+        let (weighted, wild) = (test.run(&panel)?, RankTest { bootstrap: Resampling::Wild, ..test }.run(&panel)?);
+        assert_eq!(weighted.lags, 1);
+        Ok([weighted.rank, wild.rank])
+    };
+    let ranks = Run::default().map("panels", 60, ranks).unwrap();
+    let [weighted, wild] = [0, 1].map(|kind| ranks.iter().filter(|ranks| ranks[kind] > 0).count());
+    assert!(weighted <= 9 && wild >= 30, "{weighted} and {wild} of 60");
+}

@@ -2,6 +2,9 @@
 
 use coint_core::{Block, Document, Table};
 
+/// A float cannot break across pages, and would lose the rows beyond one.
+const LATEX_PAGE_ROWS: usize = 40;
+
 fn render(document: &Document, paragraph: impl Fn(&str) -> String, table: impl Fn(&Table) -> String) -> String {
     let block = |block: &Block| match block {
         Block::Text(text) => paragraph(text),
@@ -60,13 +63,27 @@ pub fn latex(document: &Document) -> String {
     render(document, escape_latex, |table| {
         let (header, rows) = lines(table, escape_latex, |cells| format!("{} \\\\", cells.join(" & ")));
         let alignment: String = (0..table.header.len()).map(|j| if table.is_text(j) { 'l' } else { 'r' }).collect();
-        let tabular =
-            format!("\\begin{{tabular}}{{{alignment}}}\n\\hline\n{header}\n\\hline\n{rows}\n\\hline\n\\end{{tabular}}");
-        format!(
-            "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}}}\n{tabular}\n\\end{{table}}",
-            escape_latex(&table.title)
-        )
+        let (rows, title, size) = (rows.split('\n').collect::<Vec<_>>(), escape_latex(&table.title), latex_size(table));
+        let float = |(page, rows): (usize, &[&str])| {
+            let (rows, continued) = (rows.join("\n"), if page > 0 { " (continued)" } else { "" });
+            format!(
+                "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{title}{continued}}}\n{size}\
+                 \\begin{{tabular}}{{{alignment}}}\n\\hline\n{header}\n\\hline\n{rows}\n\\hline\n\\end{{tabular}}\n\\end{{table}}"
+            )
+        };
+        rows.chunks(LATEX_PAGE_ROWS).enumerate().map(float).collect::<Vec<_>>().join("\n\\clearpage\n")
     })
+}
+
+/// Smaller type for a table that would run into the margin.
+fn latex_size(table: &Table) -> &'static str {
+    let rows = table.formatted(LATEX_PAGE_ROWS);
+    let width = |j: usize| rows.iter().chain([&table.header]).map(|row| row[j].chars().count()).max().unwrap_or(0) + 2;
+    match (0..table.header.len()).map(width).sum() {
+        0..=68 => "",
+        69..=86 => "\\footnotesize\\setlength{\\tabcolsep}{3pt}\n",
+        _ => "\\scriptsize\\setlength{\\tabcolsep}{2pt}\n",
+    }
 }
 
 /// Text that is safe between HTML tags and inside quoted attributes.

@@ -1,8 +1,9 @@
+use crate::block_length::block_length;
 use crate::estimate::responses;
 use crate::{Fit, Outlook, Process, Regression};
 use coint_core::{Error, Result, ensure};
 use coint_linalg::batch::{LANES, Lanes, vectorised};
-use coint_linalg::{Mat, serde_rows};
+use coint_linalg::{Mat, Matrix, serde_rows};
 use coint_monte_carlo::Run;
 use serde::Serialize;
 use std::ops::ControlFlow;
@@ -28,8 +29,8 @@ pub struct Band {
 /// Hall's (1992) percentile intervals of the impulse responses, from a bootstrap of the residuals in which
 /// the whole model is estimated again.
 ///
-/// Residuals are drawn with replacement. Random signs would leave each date's squares, and so the impact
-/// of a shock, the same in every draw.
+/// Residuals are drawn with replacement, in blocks if their volatility clusters (Brüggemann, Jentsch and Trenkler
+/// 2016). Random signs would leave each date's squares, and so the impact of a shock, the same in every draw.
 #[derive(Debug, Clone, Serialize)]
 pub struct ResponseBands {
     /// The band of the Cholesky responses.
@@ -38,6 +39,8 @@ pub struct ResponseBands {
     pub generalised_response: Band,
     /// The number of draws.
     pub draws: usize,
+    /// The number of consecutive residuals that were drawn together.
+    pub block_length: usize,
 }
 
 /// The few smallest values that each entry has taken, so that memory follows the tails and not the draws.
@@ -109,7 +112,8 @@ impl ResponseBands {
         };
 
         // Bands describe the fitted model, so one that grows is drawn as it is.
-        let (process, mut done) = (Process::wild(regression, fit, fit.dynamics(design)).resampled(), 0);
+        let block_length = block_length(&fit.sigma_root(size).solve_lower(regression.residuals(fit).0.transpose()));
+        let (process, mut done) = (Process::wild(regression, fit, fit.dynamics(design)).resampled(block_length), 0);
         let batch = process.batch();
         let draw = |paths: &mut crate::Paths<'_>, index: u64, out: &mut Vec<f64>| {
             paths.draw(&mut run.rng("bands", index));
@@ -155,6 +159,6 @@ impl ResponseBands {
         };
         let [impulse_response, generalised_response] =
             [0, 1].map(|kind| Band { lower: end(kind, 0, 1.0), upper: end(kind, 1, -1.0) });
-        Ok(Self { impulse_response, generalised_response, draws: done })
+        Ok(Self { impulse_response, generalised_response, draws: done, block_length })
     }
 }

@@ -1,13 +1,12 @@
 //! Choosing the order of the VAR.
 
+use crate::echo::{CLEAR_AUTOCORRELATION, common_autocorrelation, weighted_residuals};
 use crate::{Design, Lags, Regression, volatility_weights};
 use coint_core::Result;
 use coint_high_dim::LargeKDesign;
-use coint_linalg::{Factor, Mat, Matrix, dot};
+use coint_linalg::{Factor, Matrix};
 use serde::Serialize;
 
-/// The two-sided 1% point of the normal law.
-const CLEAR_AUTOCORRELATION: f64 = 2.58;
 /// The 1% point of the Tracy–Widom law.
 const CLEAR_RELATION: f64 = 2.02;
 
@@ -64,11 +63,8 @@ impl LagChoice {
 fn needs_another_lag(regression: &Regression) -> Result<bool> {
     let design = regression.design();
     let autocorrelation = |rank: usize| {
-        let mut residuals = regression.residuals(&regression.fit(regression.relations(rank))?).0;
-        for column in residuals.col_iter_mut() {
-            column.iter_mut().zip(design.weights().unwrap_or(&[])).for_each(|(residual, weight)| *residual *= weight);
-        }
-        Ok(common_autocorrelation(&residuals, design.lags()))
+        let fit = regression.fit(regression.relations(rank))?;
+        Ok(common_autocorrelation(&weighted_residuals(regression, &fit), design.lags()))
     };
     let score: f64 = autocorrelation(0)?;
     if score > -CLEAR_AUTOCORRELATION {
@@ -81,14 +77,9 @@ fn needs_another_lag(regression: &Regression) -> Result<bool> {
     Ok(clear == 0 || autocorrelation(clear)?.abs() > CLEAR_AUTOCORRELATION)
 }
 
-/// Σc_t/√Σc_t² with c_t = Q_t·Q_{t−lag} and Q the orthonormalised `residuals`: a normal score for an
-/// autocorrelation that all series share, valid under changing volatility.
-fn common_autocorrelation(residuals: &Mat<f64>, lag: usize) -> f64 {
-    let Ok(factor) = Factor::of(residuals.as_ref()) else { return 0.0 };
-    let whitened = factor.lower().solve_lower(residuals.transpose());
-    let products: Vec<f64> =
-        (lag..residuals.nrows()).map(|t| dot(whitened.col_as_slice(t), whitened.col_as_slice(t - lag))).collect();
-    products.iter().sum::<f64>() / dot(&products, &products).sqrt().max(f64::MIN_POSITIVE)
+/// The highest order that leaves half as many rows again as the model has columns.
+pub(crate) fn affordable(design: &Design) -> usize {
+    (2 * design.series().rows() / (3 * design.series().series())).saturating_sub(1)
 }
 
 /// Information criteria of the VAR in levels, on the sample that the highest order leaves.
@@ -112,8 +103,8 @@ pub struct LagSelection {
 impl LagSelection {
     /// min(12, 4(rows/100)^¼, rows/(1.5K) − 1), and no more than the rows allow.
     fn default_most(design: &Design) -> usize {
-        let (rows, count) = (design.series().rows() as f64, design.series().series() as f64);
-        let most = (4.0 * (rows / 100.0).powf(0.25)).min(rows / count / 1.5 - 1.0).clamp(1.0, 12.0) as usize;
+        let most =
+            ((4.0 * (design.series().rows() as f64 / 100.0).powf(0.25)) as usize).min(affordable(design)).min(12);
         (2..=most).rev().find(|&lags| design.with_lags(lags).is_ok()).unwrap_or(1)
     }
 

@@ -8,9 +8,11 @@
 //! lays it over a panel, and a [`Regression`] holds all that estimation needs of the data.
 
 mod bands;
+mod block_length;
 mod design;
 mod diagnostics;
 mod dynamics;
+mod echo;
 mod estimate;
 mod estimate_summary;
 mod forecast;
@@ -30,6 +32,7 @@ pub use bands::{Band, Refit, ResponseBands};
 pub use design::{Column, Design};
 pub use diagnostics::{ChiSquared, Diagnostics};
 pub use dynamics::Dynamics;
+pub use echo::leftover_echo;
 pub use estimate::{Estimate, Outlook};
 pub use estimate_summary::coefficient_rows;
 pub use forecast::Forecast;

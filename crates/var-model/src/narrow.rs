@@ -1,10 +1,10 @@
 //! The [`NullSampler`] for few columns: eight paths in SIMD lanes, streamed through the cache.
 
+use crate::process::Cursor;
 use crate::{NullSampler, Shocks};
 use coint_linalg::Mat;
 use coint_linalg::batch::{Batch, LANES, Lanes, Spectrum, one_at_a_time, vectorised};
 use coint_monte_carlo::{Rng, Worker, fill_normal, sign_lanes};
-use rand::RngExt;
 
 const CHUNK_ROWS: usize = 24;
 
@@ -16,6 +16,7 @@ struct State<'a> {
     /// The lagged changes, oldest first, and then the levels.
     past: Vec<Lanes>,
     change: Vec<Lanes>,
+    cursors: [Cursor; LANES],
     rows: Batch,
 }
 
@@ -35,10 +36,12 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
     let start: Vec<Lanes> = (0..series * lags).map(first).collect();
     let (has_feedback, change, rows) =
         (feedback.norm_max() > 0.0, vec![Lanes::ZERO; series], Batch::zeros(CHUNK_ROWS, columns));
-    let mut state = State { sampler, feedback, has_feedback, past: start.clone(), change, rows };
+    let mut state =
+        State { sampler, feedback, has_feedback, past: start.clone(), change, cursors: Default::default(), rows };
     let (mut gram, mut spectrum) = (Batch::zeros(columns, columns), Spectrum::new(sampler.blocks));
     Box::new(move |rng, out| {
         state.past.copy_from_slice(&start);
+        state.cursors = Default::default();
         gram.clear();
         for first in (0..process.steps()).step_by(CHUNK_ROWS) {
             let height = CHUNK_ROWS.min(process.steps() - first);
@@ -74,13 +77,14 @@ impl State<'_> {
                     *change = signs * shock;
                 }
             }
-            Shocks::Resampled(shocks) => {
+            Shocks::Resampled(shocks, block) => {
                 for lane in 0..LANES {
-                    let shock = shocks.col_as_slice(rng.random_range(0..shocks.ncols()));
+                    let shock = shocks.col_as_slice(self.cursors[lane].next(rng, shocks.ncols(), *block));
                     self.change.iter_mut().zip(shock).for_each(|(change, &shock)| change.0[lane] = shock);
                 }
             }
             Shocks::Gaussian => fill_normal(rng, &mut self.change),
+            Shocks::Echoing(..) => unreachable!("the wide engine draws these"),
         }
         for (change, &push) in self.change.iter_mut().zip(process.forcing.col_as_slice(t)) {
             one_at_a_time();

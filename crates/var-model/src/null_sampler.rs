@@ -1,4 +1,4 @@
-use crate::{Column, Design, Process, Regression, narrow, wide};
+use crate::{Column, Design, Process, Regression, Shocks, narrow, wide};
 use coint_linalg::batch::LANES;
 use coint_linalg::{Blocks, Mat};
 use coint_monte_carlo::{Sampler, Worker};
@@ -33,16 +33,8 @@ impl NullSampler {
         let terms = design.matrix(&fixed, 0..size).transpose().to_owned();
         let weights = design.weights().map_or_else(|| vec![1.0; size], <[f64]>::to_vec);
         let scale = weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
-        Self {
-            process,
-            blocks,
-            terms,
-            weights,
-            sums,
-            scale,
-            compared_with: None,
-            is_narrow: blocks.total() <= NARROW_COLUMNS,
-        }
+        let is_narrow = blocks.total() <= NARROW_COLUMNS && !matches!(process.shocks, Shocks::Echoing(..));
+        Self { process, blocks, terms, weights, sums, scale, compared_with: None, is_narrow }
     }
 
     /// A bootstrap of `regression` that is only compared with `observed`.
@@ -78,7 +70,7 @@ impl Sampler for NullSampler {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Lags, Shocks, Simulation, Spec, Trend};
+    use crate::{Lags, Simulation, Spec, Trend};
     use coint_monte_carlo::Run;
 
     #[test]

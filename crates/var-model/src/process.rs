@@ -11,8 +11,10 @@ const PATH_VALUES: usize = 8_000_000;
 pub enum Shocks {
     /// Each date's own vector, with a random sign.
     Wild(Mat<f64>),
-    /// Vectors drawn from all dates, with replacement.
-    Resampled(Mat<f64>),
+    /// The same, each followed k dates later by so many times itself.
+    Echoing(Mat<f64>, f64),
+    /// Runs of so many vectors, drawn with replacement from all dates as if those lay on a circle.
+    Resampled(Mat<f64>, usize),
     /// Independent standard normal numbers.
     Gaussian,
     /// Exactly these vectors.
@@ -62,14 +64,22 @@ impl Process {
         Self { shocks, ..Self::of_fit(design, fit, dynamics, design.lags()..design.series().rows()) }
     }
 
-    /// The same process with its residuals centred and drawn with replacement.
-    pub fn resampled(self) -> Self {
+    /// The same wild bootstrap, with the `echo` taken out of its residuals before they get their signs, and put back after.
+    pub fn echoing(self, echo: f64) -> Self {
+        let Shocks::Wild(residuals) = &self.shocks else { return self };
+        let earlier = |j: usize, t: usize| t.checked_sub(self.start.ncols()).map_or(0.0, |t| residuals[(j, t)]);
+        let fresh = Mat::from_fn(residuals.nrows(), residuals.ncols(), |j, t| residuals[(j, t)] - echo * earlier(j, t));
+        Self { shocks: Shocks::Echoing(fresh, echo), ..self }
+    }
+
+    /// The same process with its residuals centred and drawn with replacement, in runs of `block` dates.
+    pub fn resampled(self, block: usize) -> Self {
         let Shocks::Wild(mut residuals) = self.shocks else { return self };
         for row in residuals.row_iter_mut() {
             let mean = row.as_ref().sum() / row.ncols() as f64;
             row.iter_mut().for_each(|residual| *residual -= mean);
         }
-        Self { shocks: Shocks::Resampled(residuals), ..self }
+        Self { shocks: Shocks::Resampled(residuals, block), ..self }
     }
 
     /// The process of L⁻¹X for a lower triangular L.
@@ -79,7 +89,8 @@ impl Process {
         let dynamics = Dynamics { alpha: lower.solve_lower(alpha), beta: lower.t_times(beta), gamma };
         let shocks = match self.shocks {
             Shocks::Wild(shocks) => Shocks::Wild(lower.solve_lower(shocks)),
-            Shocks::Resampled(shocks) => Shocks::Resampled(lower.solve_lower(shocks)),
+            Shocks::Resampled(shocks, block) => Shocks::Resampled(lower.solve_lower(shocks), block),
+            Shocks::Echoing(shocks, echo) => Shocks::Echoing(lower.solve_lower(shocks), echo),
             Shocks::Fixed(shocks) => Shocks::Fixed(lower.solve_lower(shocks)),
             Shocks::Gaussian => Shocks::Gaussian,
         };
@@ -119,6 +130,25 @@ impl Process {
     }
 }
 
+/// The place of one path among [`Shocks::Resampled`].
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Cursor {
+    date: usize,
+    left_in_block: usize,
+}
+
+impl Cursor {
+    /// The date of the next shock.
+    #[inline(always)]
+    pub fn next(&mut self, rng: &mut Rng, dates: usize, block: usize) -> usize {
+        *self = match self.left_in_block.checked_sub(1) {
+            Some(left_in_block) => Self { date: (self.date + 1) % dates, left_in_block },
+            None => Self { date: rng.random_range(0..dates), left_in_block: block - 1 },
+        };
+        self.date
+    }
+}
+
 /// Simulated paths of a [`Process`].
 pub struct Paths<'a> {
     process: &'a Process,
@@ -135,14 +165,15 @@ impl Paths<'_> {
         let Process { dynamics, forcing, start, shocks } = self.process;
         let (series, lagged) = self.short_run.shape();
         for path in 0..self.changes.ncols() {
-            if matches!(shocks, Shocks::Wild(_)) {
+            let mut cursor = Cursor::default();
+            if matches!(shocks, Shocks::Wild(_) | Shocks::Echoing(..)) {
                 fill_signs(rng, &mut self.signs);
             }
             for (t, change) in self.changes.col_as_slice_mut(path)[lagged..].chunks_exact_mut(series).enumerate() {
                 let pushed = change.iter_mut().zip(forcing.col_as_slice(t));
                 let shock = match shocks {
-                    Shocks::Wild(shocks) | Shocks::Fixed(shocks) => shocks.col_as_slice(t),
-                    Shocks::Resampled(shocks) => shocks.col_as_slice(rng.random_range(0..shocks.ncols())),
+                    Shocks::Wild(shocks) | Shocks::Echoing(shocks, _) | Shocks::Fixed(shocks) => shocks.col_as_slice(t),
+                    Shocks::Resampled(shocks, block) => shocks.col_as_slice(cursor.next(rng, shocks.ncols(), *block)),
                     Shocks::Gaussian => {
                         pushed.for_each(|(change, push)| *change = push + normal(rng));
                         continue;
@@ -150,6 +181,12 @@ impl Paths<'_> {
                 };
                 let sign = self.signs[t];
                 pushed.zip(shock).for_each(|((change, push), shock)| *change = push + sign * shock);
+            }
+            if let Shocks::Echoing(_, echo) = shocks {
+                let (changes, delay) = (&mut self.changes.col_as_slice_mut(path)[lagged..], start.ncols());
+                for (t, j) in (delay..forcing.ncols()).flat_map(|t| (0..series).map(move |j| (t, j))) {
+                    changes[t * series + j] += echo * (changes[(t - delay) * series + j] - forcing[(j, t - delay)]);
+                }
             }
         }
         if dynamics.rank() + lagged == 0 {

@@ -50,6 +50,12 @@ impl Regression {
         &self.factor
     }
 
+    /// Johansen's R₀ and R₁, the changes and the relations' columns with the regressors taken out, in a few rows.
+    pub fn concentrated(&self) -> (MatRef<'_, f64>, MatRef<'_, f64>) {
+        let blocks = self.design.blocks();
+        self.factor.lower().get(blocks.regressors.., blocks.regressors..).transpose().split_at_col(blocks.left)
+    }
+
     /// The triangular factor of the levels, once all earlier columns are taken out.
     pub(crate) fn level_factor(&self) -> MatRef<'_, f64> {
         let blocks = self.design.blocks();

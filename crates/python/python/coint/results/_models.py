@@ -32,6 +32,7 @@ class Bands(Part):
     impulse_response: Band
     generalised_response: Band
     draws: int
+    block_length: int
 
 
 class Diagnostics(Part):
