@@ -16,7 +16,9 @@ fn job(name: &str, file: &str, panel: &Panel) -> coint::Result<()> {
         "johansen" => rank.method(Method::Johansen).run(panel).map(drop),
         "high-dim" => rank.method(Method::HighDim).run(panel).map(drop),
         "verdict" => rank.draws(999).run(panel).map(drop),
-        "vecm" => VecmFit { outlook: outlook(0, 0), ..VecmFit::new() }.lags(lags).rank(1).run(panel).map(drop),
+        "vecm" | "vecm-bare" => {
+            VecmFit { outlook: outlook(0, 0), ..VecmFit::new() }.lags(lags).rank(1).run(panel).map(drop)
+        }
         "bands" => VecmFit { outlook: outlook(12, 499), ..VecmFit::new() }.lags(lags).rank(1).run(panel).map(drop),
         "var" => VarFit { outlook: outlook(12, 0), max_lags: fixed, ..VarFit::new() }.lags(lags).run(panel).map(drop),
         "report" => Study { test: rank, ..Study::default() }.run(panel)?.html().map(drop),

@@ -98,10 +98,12 @@ def vecm(file: Path, frame: pd.DataFrame) -> Times:
         model = VECM(frame.to_numpy(), k_ar_diff=1, coint_rank=1, deterministic="co").fit()
         return model.llf, model.stderr_alpha, model.stderr_beta
 
-    # statsmodels builds the covariance of all coefficients for its standard errors, so it is also timed without.
-    bare = best(lambda: VECM(frame.to_numpy(), k_ar_diff=1, coint_rank=1, deterministic="co").fit())
-    statsmodels = best(fit) if frame.shape[1] < 20 else bare
-    return {"statsmodels": statsmodels, "gretl": gretl_loop(file, "vecm 2 1 all --silent", _repeats(frame))}
+    return {"statsmodels": best(fit), "gretl": gretl_loop(file, "vecm 2 1 all --silent", _repeats(frame))}
+
+
+def vecm_bare(file: Path, frame: pd.DataFrame) -> Times:
+    """statsmodels is spared the likelihood and the standard errors, which coint always computes."""
+    return {"statsmodels": best(lambda: VECM(frame.to_numpy(), k_ar_diff=1, coint_rank=1, deterministic="co").fit())}
 
 
 def bands(file: Path, frame: pd.DataFrame) -> Times:

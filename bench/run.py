@@ -34,6 +34,7 @@ JOBS: dict[str, tuple[str, dict[str, Any], list[tuple[Any, int]]]] = {
     "high-dim": ("rank", dict(method="high-dim", lags=2), [(30, 300), (300, 3000)]),
     "verdict": ("rank", dict(lags=2, draws=999), [(4, 400), (60, 900)]),
     "vecm": ("vecm", dict(rank=1, horizon=0, draws=0, **FIT), [(4, 500), (50, 1000)]),
+    "vecm-bare": ("vecm", dict(rank=1, horizon=0, draws=0, **FIT), [(4, 500), (50, 1000)]),
     "bands": ("vecm", dict(rank=1, draws=499, **FIT), [(4, 500), (50, 1000)]),
     "var": ("var", dict(max_lags=4, draws=0, **FIT), [(4, 500), (40, 2000)]),
     "report": ("report", dict(lags=2), [(3, 300), (12, 2000)]),

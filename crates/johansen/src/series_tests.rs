@@ -18,18 +18,18 @@ pub struct SeriesTests {
     pub weak_exogeneity: Option<ChiSquared>,
 }
 
-/// Σ −ln(1 − λ) over the `rank` best combinations of `right`, and those combinations.
+/// Σ −ln(1 − λ) over the `rank` best combinations of `right`, and their weights.
 fn reduced_rank(
     given: MatRef<'_, f64>,
     left: MatRef<'_, f64>,
     right: MatRef<'_, f64>,
     rank: usize,
-    needs_scores: bool,
+    needs_weights: bool,
 ) -> Option<(f64, Mat<f64>)> {
     let blocks = Blocks { regressors: given.ncols(), left: left.ncols(), right: right.ncols() };
     let canonical = Canonical::new(&Factor::of(beside(&[given, left, right]).as_ref()).ok()?, blocks);
-    let scores = if needs_scores { right.times(canonical.right_vectors(rank)) } else { Mat::new() };
-    Some((canonical.log_terms()[..rank].iter().sum(), scores))
+    let weights = if needs_weights { canonical.right_vectors(rank) } else { Mat::new() };
+    Some((canonical.log_terms()[..rank].iter().sum(), weights))
 }
 
 fn without(matrix: MatRef<'_, f64>, column: usize) -> Mat<f64> {
@@ -84,9 +84,10 @@ impl SeriesTests {
 fn stationary(changes: MatRef<'_, f64>, own: MatRef<'_, f64>, others: MatRef<'_, f64>, rank: usize) -> Option<f64> {
     let (none, is_settled) = (changes.get(.., ..0), rank == 1 || own.ncols() == 1);
     let completed = |first: &Mat<f64>| {
+        let first = own.times(first);
         let alone = reduced_rank(none, changes, first.as_ref(), 1, false)?.0;
-        let (rest, scores) = reduced_rank(first.as_ref(), changes, others, rank - 1, !is_settled)?;
-        Some((alone + rest, scores))
+        let (rest, weights) = reduced_rank(first.as_ref(), changes, others, rank - 1, !is_settled)?;
+        Some((alone + rest, weights))
     };
     let mut first = reduced_rank(none, changes, own, 1, true)?.1;
     let (mut best, mut rest) = completed(&first)?;
@@ -94,8 +95,9 @@ fn stationary(changes: MatRef<'_, f64>, own: MatRef<'_, f64>, others: MatRef<'_,
         return Some(best);
     }
     for _ in 0..MOST_SWITCHES {
-        let (before, next) = (best, reduced_rank(rest.as_ref(), changes, own, 1, true)?.1);
-        let mut step = next.scaled(first.squared_norm_l2() / next.t_times(&first)[(0, 0)]) - &first;
+        let (before, next) = (best, reduced_rank(others.times(&rest).as_ref(), changes, own, 1, true)?.1);
+        let scores = own.times(&first);
+        let mut step = next.scaled(scores.squared_norm_l2() / own.times(&next).t_times(&scores)[(0, 0)]) - &first;
         while let Some(better) = completed(&(&first + &step)).filter(|(sum, _)| *sum > best + 1e-13) {
             (first, step, (best, rest)) = (&first + &step, step.scaled(2.0), better);
         }
