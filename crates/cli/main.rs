@@ -2,16 +2,13 @@
 
 mod commands;
 mod input;
+mod memory;
 mod options;
 mod output;
 
 use clap::Parser;
 use std::io::Write;
 use std::process::ExitCode;
-
-/// With the system allocator, page faults take a fifth of a wide test's time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Cointegration tests that hold at any number of series, critical values, and canonical correlation analysis.
 #[derive(Parser)]

@@ -142,3 +142,11 @@ fn a_full_disk_is_reported() {
     let result = command("rank sample:danish").stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
     assert!(result.status.code() == Some(1) && String::from_utf8_lossy(&result.stderr).contains("No space left"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_memory_is_reported() {
+    let script = "ulimit -v 700000 && exec \"$0\" simulate --series 10000 --rows 10000";
+    let result = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_coint")]).output().unwrap();
+    assert!(result.status.code() == Some(1) && String::from_utf8_lossy(&result.stderr).contains("more memory"));
+}

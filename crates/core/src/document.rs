@@ -1,7 +1,7 @@
 //! The one intermediate form between a result and every output format.
 
 use crate::number::format_beside;
-use crate::{Error, Figure, Result, Stamp, Warning, format_p_value, listed};
+use crate::{Error, Figure, Result, Stamp, Warning, format_p_value};
 use coint_linalg::MatRef;
 use comfy_table::{CellAlignment, presets};
 use serde::{Deserialize, Serialize};
@@ -255,7 +255,7 @@ impl Document {
     pub fn only(&self, name: &str) -> Result<Self> {
         let table = self.tables().find(|table| table.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.tables().map(|table| table.name.as_str()).collect();
-            Error::usage(format!("this result has no table `{name}`"), format!("its tables are {}", listed(&names)))
+            Error::usage(format!("this result has no table `{name}`"), format!("its tables are {}", names.join(", ")))
         })?;
         Ok(Self { blocks: vec![Block::Table(table.clone().on_screen(usize::MAX))] })
     }

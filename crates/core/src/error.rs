@@ -92,7 +92,11 @@ impl Error {
     pub fn file(action: &str, path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
         Self::input(
             format!("cannot {action} {}: {cause}", path.display()),
-            "check the path, its permissions and its contents",
+            if action == "write" {
+                "check the folder, its permissions and its free space"
+            } else {
+                "check the path, its permissions and its contents"
+            },
         )
     }
 

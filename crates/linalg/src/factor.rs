@@ -127,12 +127,6 @@ impl Factor {
         self.lower.get(..regressors, ..regressors).solve_lower_t(self.lower.get(targets, ..regressors).transpose())
     }
 
-    /// The cross-products of the residuals of that regression.
-    pub fn residual_products(&self, regressors: usize, targets: Range<usize>) -> Mat<f64> {
-        let rest = self.lower.get(targets.clone(), regressors..targets.end);
-        rest.times_t(rest)
-    }
-
     /// (X'X)⁻¹ of the first `regressors` columns.
     pub fn inverse_gram(&self, regressors: usize) -> Mat<f64> {
         let inverse = self.lower.get(..regressors, ..regressors).solve_lower(Mat::identity(regressors, regressors));
