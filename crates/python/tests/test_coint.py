@@ -39,6 +39,12 @@ def test_every_container_gives_gretls_statistic(danish):
         danish.to_period("Q"),
         danish.set_axis(danish.index.strftime("%Y-%m-%d")),
         danish.astype("Float64"),
+        danish.astype(object),
+        danish.to_period("Q").reset_index(),
+        danish.set_axis(danish.index.strftime("%Y%m%d").rename(None))[::-1],
+        danish.reset_index(drop=True).assign(Date=danish.index.strftime("%Y%m%d").astype(int))[::-1],
+        {"quarter": danish.index.strftime("%Y-%m"), **danish.to_dict("list")},
+        pl.from_pandas(danish.tz_localize("Asia/Tokyo").reset_index()),
         pl.read_csv(ROOT / "data/danish_money.csv").drop("lpy"),
         pl.scan_csv(ROOT / "data/danish_money.csv", try_parse_dates=True).drop("lpy"),
     ]
@@ -69,11 +75,13 @@ def test_errors_and_warnings_are_pythons_own(danish):
         coint.rank(danish.assign(ibo=[*danish.ibo[:-1], "halted"]))
     with pytest.raises(coint.InputError, match="dates cannot be read"):
         coint.rank(danish.set_axis(danish.index.strftime("%d/%m/%Y")))
-    for options in ({"trend": "linear"}, {"lags": 0}, {"draws": -1}, {"level": 5}):
+    for options in ({"trend": "linear"}, {"lags": 0}, {"draws": -1}, {"level": 5}, {"seed": -1}):
         with pytest.raises(coint.UsageError):
             coint.rank(danish, **options)
     with pytest.raises(TypeError, match="'colums'"):
         coint.rank(danish, colums=["lrm"])
+    with pytest.warns(coint.CointWarning, match="skipped `Unnamed: 0`, `note`"):
+        assert trace(danish.assign(**{"Unnamed: 0": range(55), "note": "final"}))[1].columns == list(danish)
     with pytest.warns(coint.CointWarning, match="dropped 1 date") as caught:
         result = coint.unit_root(danish.where(danish != danish.iloc[9, 0]))
     assert result.warnings[0].code == "dropped_dates" and caught[0].filename == __file__

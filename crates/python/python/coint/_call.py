@@ -94,8 +94,11 @@ def plain(options: Mapping[str, Any]) -> dict[str, Any]:
 def call(job: Callable[[Work], T], options: Mapping[str, Any]) -> T:
     """Runs `job` with the seed, threads and progress in `options`."""
     progress = _Progress(options.get("progress"))
+    seed, threads = options.get("seed", 1), options.get("threads", 0)
+    if not all(isinstance(value, int) and 0 <= value < 2**64 for value in (seed, threads)):
+        raise UsageError(f"seed={seed!r} and threads={threads!r} are not both counts", "give whole numbers from 0 on")
     try:
-        return job((options.get("seed", 1), options.get("threads", 0), progress))
+        return job((seed, threads, progress))
     except Exception as cause:
         # A value that Rust's types cannot hold arrives as a bare Exception or an OverflowError.
         if type(cause) in (Exception, OverflowError):

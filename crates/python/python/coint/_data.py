@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,7 +13,11 @@ from numpy.typing import NDArray
 
 from ._errors import CointWarning, InputError
 
-_DATE_NAMES = ("date", "datetime", "time", "timestamp")
+_DATE_NAMES = frozenset(["date", "datetime", "timestamp", "year"])
+# The row numbers that pandas and polars find in a file that was saved with its index.
+_COUNTER_NAMES = frozenset(["Unnamed: 0", ""])
+_WRITTEN_DATE = re.compile(r"\d{4}-\d\d|\d{1,4}[-/.]\w{1,3}[-/.]\d")
+_COMPACT_DATE = re.compile(r"([12]\d{3})(\d\d)?(\d\d)?")
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ def buffers(data: Any) -> Buffers:
     """The names, values and dates of anything that holds series."""
     if isinstance(data, Panel):
         return _packed(data.columns, data.values, data.dates)
+    if isinstance(data, Mapping):
+        return _of_columns({str(name): np.asarray(values) for name, values in data.items()})
     if not isinstance(data, np.ndarray):
         if hasattr(data, "to_frame"):
             data = data.to_frame()
@@ -63,12 +71,26 @@ def _packed(names: list[str], values: Any, local: Any = None, utc: Any = None) -
     return Buffers(names, values.tobytes("F"), _microseconds(local), _microseconds(utc))
 
 
+def _iso(date: Any) -> Any:
+    """NumPy would take 20200131 for a year, or for a count of microseconds."""
+    if not isinstance(date, str | int | float):
+        return date
+    text = str(date).removesuffix(".0")
+    if found := _COMPACT_DATE.fullmatch(text):
+        return "-".join(filter(None, found.groups()))
+    if text.isdigit():
+        raise ValueError(f"{text} is a number")
+    return None if text == "nan" else text
+
+
 def _microseconds(dates: Any) -> bytes | None:
     if dates is None:
         return None
     # NumPy reads only ISO text, so it never guesses whether the day or the month comes first.
     try:
-        ticks = np.asarray(dates, dtype="datetime64[us]").view(np.int64)
+        dates = np.asarray(dates)
+        written = dates if dates.dtype.kind == "M" else [_iso(date) for date in dates.tolist()]
+        ticks = np.asarray(written, dtype="datetime64[us]").view(np.int64)
     except (ValueError, TypeError) as cause:
         raise InputError(f"the dates cannot be read: {cause}", "parse them first, with their format") from None
     if len(ticks) and ticks.min() == np.iinfo(np.int64).min:
@@ -76,54 +98,83 @@ def _microseconds(dates: Any) -> bytes | None:
     return ticks.tobytes()
 
 
-def _skip(name: str, entries: Any) -> None:
+def _is_dates(name: str, values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "M" or name.lower() in _DATE_NAMES:
+        return True
+    return values.dtype.kind in "OU" and len(values) > 0 and bool(_WRITTEN_DATE.match(str(values[0])))
+
+
+def _is_number(entry: Any) -> bool:
+    return not isinstance(entry, str) or entry.replace(",", "").replace(".", "").strip(" -$%").isdigit()
+
+
+def _numbers(name: str, values: NDArray[Any]) -> NDArray[np.float64] | None:
     """A column of text is left out, unless it is a series with a word in it."""
-    words = [entry for entry in entries if isinstance(entry, str) and not _is_number(entry)]
-    if 2 * len(words) < len(entries):
+    try:
+        return values.astype(np.float64)
+    except (ValueError, TypeError):
+        words = [entry for entry in values.tolist() if not _is_number(entry)]
+    if 2 * len(words) < sum(isinstance(entry, str) or entry == entry for entry in values.tolist() if entry is not None):
         holds = f"holds `{words[0]}`" if words else "is not of a numeric type"
         raise InputError(f"`{name}` {holds}", "convert it to numbers, with NaN for what is missing")
-    warnings.warn(f"skipped `{name}`, with no numbers", CointWarning, stacklevel=6)
+    return None
 
 
-def _is_number(text: str) -> bool:
-    return text.replace(",", "").replace(".", "").strip(" -$%").isdigit()
+def _of_columns(columns: Mapping[str, NDArray[Any]], dates: Any = None, utc: Any = None) -> Buffers:
+    """Without `dates`, the first column of dates gives them."""
+    series, skipped = {}, []
+    for name, values in columns.items():
+        if _is_dates(name, values):
+            dates = values if dates is None else dates
+        elif name in _COUNTER_NAMES or (numbers := _numbers(name, values)) is None:
+            skipped.append(f"`{name}`")
+        else:
+            series[name] = numbers
+    if skipped:
+        warnings.warn(f"skipped {', '.join(skipped)}, with no series", CointWarning, stacklevel=6)
+    if len({values.shape for values in series.values()}) != 1:
+        raise InputError("there are no series of one length", "give columns of numbers, with a row for each date")
+    return _packed(list(series), np.column_stack(list(series.values())), dates, utc)
 
 
-def _of_pandas(frame: Any) -> Buffers:
-    index, values = frame.index, frame.to_numpy()
-    if values.dtype.kind not in "fiub":
-        for name, column in list(frame.items()):
-            is_date = column.dtype.kind == "M" or (column.dtype.kind == "O" and str(name).lower() in _DATE_NAMES)
-            if is_date and index.dtype.kind != "M":
-                index = frame.set_index(name).index
-            elif column.dtype.kind in "fiub":
-                continue
-            elif not is_date:
-                _skip(str(name), column.dropna())
-            frame = frame.drop(columns=name)
-        values = frame.to_numpy(np.float64, na_value=np.nan)
-    names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns.tolist()]
-    if index.nlevels > 1:
-        raise InputError("the index has several levels", "unstack the frame, so that each series is a column")
+def _pandas_dates(index: Any) -> tuple[Any, Any]:
+    """The local and UTC times in an index, if it holds dates."""
     if hasattr(index, "to_timestamp"):
         index = index.to_timestamp()
     if getattr(index, "tz", None) is not None:
-        return _packed(names, values, index.tz_localize(None).values, index.tz_convert(None).values)
-    is_labels = index.dtype.kind == "O" and len(index) > 0 and not str(index[0])[:1].isdigit()
-    return _packed(names, values, index.values if index.dtype.kind in "MO" and not is_labels else None)
+        return index.tz_localize(None).values, index.tz_convert(None).values
+    values = np.asarray(index)
+    is_compact = values.dtype.kind in "Oi" and len(values) > 0 and re.fullmatch(r"[12]\d{7}", str(values[0]))
+    return values if is_compact or _is_dates(str(index.name), values) else None, None
+
+
+def _of_pandas(frame: Any) -> Buffers:
+    if frame.index.nlevels > 1:
+        raise InputError("the index has several levels", "unstack the frame, so that each series is a column")
+    names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns.tolist()]
+    values, times = frame.to_numpy(), _pandas_dates(frame.index)
+    is_plain = not any(name.lower() in _DATE_NAMES or name in _COUNTER_NAMES for name in names)
+    if is_plain and values.dtype.kind in "fiub":
+        return _packed(names, values, *times)
+    columns = {}
+    for name, (_, column) in zip(names, frame.items(), strict=True):
+        if name in columns:
+            raise InputError(f"two series are called `{name}`", "rename or remove one of them")
+        if column.dtype.kind == "M" or hasattr(column.dtype, "freq"):
+            times = _pandas_dates(column.to_frame("date").set_index("date").index) if times[0] is None else times
+        elif column.dtype.kind in "fiub":
+            columns[name] = column.to_numpy(np.float64, na_value=np.nan)
+        else:
+            columns[name] = column.to_numpy(object, na_value=None)
+    return _of_columns(columns, *times)
 
 
 def _of_polars(frame: Any) -> Buffers:
-    dates, series = None, []
+    columns: dict[str, NDArray[Any]] = {}
+    utc = None
     for column in frame.get_columns():
-        if column.dtype.is_numeric() or str(column.dtype) == "Boolean":
-            series.append(column.cast(float))
-        elif column.dtype.is_temporal() or column.name.lower() in _DATE_NAMES:
-            dates = column if dates is None else dates
-        else:
-            _skip(column.name, column.drop_nulls())
-    names = [column.name for column in series]
-    values = np.array([column.to_numpy() for column in series]).reshape(len(series), frame.height).T
-    if getattr(getattr(dates, "dtype", None), "time_zone", None) and dates is not None:
-        return _packed(names, values, dates.dt.replace_time_zone(None).to_numpy(), dates.to_numpy())
-    return _packed(names, values, None if dates is None else dates.to_numpy())
+        if getattr(column.dtype, "time_zone", None):
+            is_first = not any(_is_dates(*earlier) for earlier in columns.items())
+            column, utc = column.dt.replace_time_zone(None), column.to_numpy() if is_first else utc
+        columns[column.name] = (column.cast(float) if column.dtype.is_numeric() else column).to_numpy()
+    return _of_columns(columns, None, utc)
