@@ -1,5 +1,6 @@
 use crate::block_length::block_length;
 use crate::estimate::responses;
+use crate::resamples::{Resampler, Resamples};
 use crate::{Fit, Outlook, Process, Regression};
 use coint_core::{Error, Result, ensure};
 use coint_linalg::batch::{LANES, Lanes, vectorised};
@@ -114,22 +115,21 @@ impl ResponseBands {
         // Bands describe the fitted model, so one that grows is drawn as it is.
         let block_length = block_length(&fit.sigma_root(size).solve_lower(regression.residuals(fit).0.transpose()));
         let (process, mut done) = (Process::wild(regression, fit, fit.dynamics(design)).resampled(block_length), 0);
-        let batch = process.batch();
-        let draw = |paths: &mut crate::Paths<'_>, index: u64, out: &mut Vec<f64>| {
-            paths.draw(&mut run.rng("bands", index));
+        let resamples = Resamples::new(regression, process);
+        let batch = resamples.batch();
+        let draw = |worker: &mut Resampler<'_>, index: u64, out: &mut Vec<f64>| {
+            let mut wanted = index as usize * batch..draws;
             out.clear();
-            for path in 0..batch.min(draws - index as usize * batch) {
-                paths
-                    .regression(design, path)
-                    .and_then(|regression| refit(&regression))
-                    .iter()
-                    .for_each(|fit| flattened(fit, out));
-            }
+            worker(&mut run.rng("bands", index), &mut |regression| {
+                if let Some(Ok(fit)) = wanted.next().and(regression).map(|regression| refit(&regression)) {
+                    flattened(&fit, out);
+                }
+            });
         };
         run.for_each(
             "bootstrapping bands",
             0..draws.div_ceil(batch) as u64,
-            || process.paths(batch),
+            || resamples.worker(),
             draw,
             |_, out| {
                 for draw in out.chunks_exact(entries.next_multiple_of(LANES)) {

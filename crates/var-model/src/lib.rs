@@ -21,6 +21,7 @@ mod narrow;
 mod null_sampler;
 mod process;
 mod regression;
+mod resamples;
 mod simulation;
 mod spec;
 mod terms;

@@ -20,7 +20,8 @@ struct State<'a> {
     rows: Batch,
 }
 
-pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
+/// Writes the Gram matrices of new paths, whose lagged changes come oldest first.
+pub(crate) fn grams(sampler: &NullSampler) -> impl FnMut(&mut Rng, &mut Batch) + Send {
     let (process, columns) = (&sampler.process, sampler.blocks.total());
     let long_run = coint_linalg::Matrix::times_t(&process.dynamics.alpha, &process.dynamics.beta);
     let feedback = coint_linalg::beside(&[process.short_run().as_ref(), long_run.as_ref()]).transpose().to_owned();
@@ -38,8 +39,7 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
         (feedback.norm_max() > 0.0, vec![Lanes::ZERO; series], Batch::zeros(CHUNK_ROWS, columns));
     let mut state =
         State { sampler, feedback, has_feedback, past: start.clone(), change, cursors: Default::default(), rows };
-    let (mut gram, mut spectrum) = (Batch::zeros(columns, columns), Spectrum::new(sampler.blocks));
-    Box::new(move |rng, out| {
+    move |rng, gram| {
         state.past.copy_from_slice(&start);
         state.cursors = Default::default();
         gram.clear();
@@ -57,6 +57,14 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
             );
             gram.add_gram(&state.rows, height);
         }
+    }
+}
+
+pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
+    let (mut draw, columns) = (grams(sampler), sampler.blocks.total());
+    let (mut gram, mut spectrum) = (Batch::zeros(columns, columns), Spectrum::new(sampler.blocks));
+    Box::new(move |rng, out| {
+        draw(rng, &mut gram);
         spectrum.load_gram(&mut gram);
         for (i, sum) in sampler.sums.iter().enumerate() {
             let statistic = spectrum.log_sum(sum.clone()) * sampler.scale;

@@ -21,7 +21,7 @@ pub struct NullSampler {
     pub(crate) scale: f64,
     /// If set, a wide draw of a single eigenvalue only says on which side of this statistic it falls.
     pub(crate) compared_with: Option<f64>,
-    is_narrow: bool,
+    pub(crate) is_narrow: bool,
 }
 
 impl NullSampler {
