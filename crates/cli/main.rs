@@ -21,7 +21,13 @@ struct Cli {
     output: output::Output,
 }
 
+fn as_flag(option: coint::Opt, value: Option<&str>) -> String {
+    let flag = format!("--{}", option.name().replace('_', "-"));
+    value.map(|value| format!("{flag} {value}")).unwrap_or(flag)
+}
+
 fn main() -> ExitCode {
+    coint::spell_options(as_flag);
     let Cli { command, output } = Cli::parse();
     let Err(error) = output.start().and_then(|session| command.run(&session)) else { return ExitCode::SUCCESS };
     let message = format!("error: {error}\n  help: {}", error.help());

@@ -4,14 +4,14 @@ mod study;
 
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
-    Code, Dataset, Document, Error, Figure, Frequency, Level, Missing, Panel, Ragged, Report, Result, Sample, Stamp,
-    Table, Test, Warning, select,
+    Code, Dataset, Document, Error, Figure, Frequency, Level, Missing, Opt, Panel, Ragged, Report, Result, Sample,
+    Spelling, Stamp, Table, Test, Warning, select, spell_options,
 };
 #[cfg(feature = "io")]
 pub use coint_io::{Decimal, Reader, polars, read};
 pub use coint_johansen::{Statistic, Vecm};
 pub use coint_linalg::{Mat, MatRef};
-pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run};
+pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run, Stream};
 pub use coint_rank::{Method, Rank, RankTest, Resampling, VecmFit};
 pub use coint_screen::{Discoveries, Rolling, Scan, ScanMethod, Windows};
 pub use coint_unit_root::{Deterministic, EngleGranger, EngleGrangerTest, UnitRootTest, UnitRoots};

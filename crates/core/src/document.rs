@@ -1,18 +1,19 @@
 //! The one intermediate form between a result and every output format.
 
 use crate::number::format_beside;
-use crate::{Error, Figure, Result, Stamp, Warning, format_p_value};
+use crate::{Error, Figure, Opt, Result, Stamp, Warning, format_p_value};
 use coint_linalg::MatRef;
 use comfy_table::{CellAlignment, presets};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 const TEXT_WIDTH: usize = 100;
 
 /// A result that can describe itself.
 pub trait Report {
     /// The result in words and tables.
-    fn document(&self) -> Document;
+    fn document(&self) -> Document<'_>;
 
     /// What the reader should know besides.
     fn warnings(&self) -> &[Warning];
@@ -181,7 +182,7 @@ impl fmt::Display for Table {
         write!(formatter, "{}\n{}", wrapped(&self.title), grid.trim_fmt())?;
         match self.rows.len().saturating_sub(self.screen_rows) {
             0 => Ok(()),
-            hidden => write!(formatter, "\n  ({hidden} more with --table {})", self.name),
+            hidden => write!(formatter, "\n  ({hidden} more with {})", Opt::Table.set(&self.name)),
         }
     }
 }
@@ -201,23 +202,77 @@ fn wrapped(text: &str) -> String {
     lines
 }
 
+/// A table that appears only when it is picked by name, and is not built until then.
+#[derive(Clone)]
+pub struct Offer<'a> {
+    name: String,
+    build: Arc<dyn Fn(&str) -> Table + Send + Sync + 'a>,
+    built: OnceLock<Table>,
+}
+
+impl Offer<'_> {
+    fn table(&self) -> &Table {
+        self.built.get_or_init(|| (self.build)(&self.name).on_screen(0))
+    }
+}
+
+impl fmt::Debug for Offer<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Offer").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+impl PartialEq for Offer<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.table() == other.table()
+    }
+}
+
+impl Serialize for Offer<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.table().serialize(serializer)
+    }
+}
+
 /// A part of a [`Document`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Block {
+pub enum Block<'a> {
     /// A paragraph.
     Text(String),
     /// A table.
     Table(Table),
+    /// A table on request. It is stored as a hidden table.
+    #[serde(rename(serialize = "Table"), skip_deserializing)]
+    Offer(Offer<'a>),
+}
+
+impl Block<'_> {
+    /// The table, which is built now if it was only offered.
+    pub fn table(&self) -> Option<&Table> {
+        match self {
+            Self::Text(_) => None,
+            Self::Table(table) => Some(table),
+            Self::Offer(offer) => Some(offer.table()),
+        }
+    }
+
+    fn table_name(&self) -> Option<&str> {
+        if let Self::Offer(offer) = self { Some(&offer.name) } else { Some(&self.table()?.name) }
+    }
+
+    fn is_hidden(&self) -> bool {
+        matches!(self, Self::Offer(_) | Self::Table(Table { screen_rows: 0, .. }))
+    }
 }
 
 /// A result in words and tables. Its `Display` is the text that the command line prints.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Document {
+pub struct Document<'a> {
     /// The parts in reading order.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<Block<'a>>,
 }
 
-impl Document {
+impl<'a> Document<'a> {
     /// Appends a paragraph.
     pub fn say(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Text(text.into()));
@@ -228,14 +283,34 @@ impl Document {
         self.blocks.push(Block::Table(table));
     }
 
-    /// The tables; the first is the main one.
+    /// Appends a hidden table. `build` gets its name, and runs only if the table is asked for.
+    ///
+    /// ```
+    /// use coint_core::{Document, Table, row};
+    /// let mut document = Document::default();
+    /// document.offer("squares", |name| Table::new(name, "Squares", ["n²"], (0..9usize).map(|n| row![n * n])));
+    /// document.offer("huge", |_| unreachable!());
+    /// assert_eq!(document.to_string(), "More with `table`: squares, huge.");
+    /// assert!(document.only("squares")?.to_string().ends_with("64"));
+    /// # Ok::<(), coint_core::Error>(())
+    /// ```
+    pub fn offer(&mut self, name: &str, build: impl Fn(&str) -> Table + Send + Sync + 'a) {
+        self.blocks.push(Block::Offer(Offer { name: name.into(), build: Arc::new(build), built: OnceLock::new() }));
+    }
+
+    /// The tables, each built as it is reached; the first is the main one.
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.blocks.iter().filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+        self.blocks.iter().filter_map(Block::table)
+    }
+
+    /// The names of the tables, without building any.
+    pub fn table_names(&self) -> Vec<&str> {
+        self.blocks.iter().filter_map(Block::table_name).collect()
     }
 
     /// The blocks that are shown unless a table is picked by name.
-    pub fn visible(&self) -> impl Iterator<Item = &Block> {
-        self.blocks.iter().filter(|block| !matches!(block, Block::Table(table) if table.screen_rows == 0))
+    pub fn visible(&self) -> impl Iterator<Item = &Block<'a>> {
+        self.blocks.iter().filter(|block| !block.is_hidden())
     }
 
     /// The document with each table cut to the rows that a screen shows.
@@ -252,25 +327,30 @@ impl Document {
     }
 
     /// The table called `name`, in full.
-    pub fn only(&self, name: &str) -> Result<Self> {
-        let table = self.tables().find(|table| table.name == name).ok_or_else(|| {
-            let names: Vec<&str> = self.tables().map(|table| table.name.as_str()).collect();
-            Error::usage(format!("this result has no table `{name}`"), format!("its tables are {}", names.join(", ")))
+    pub fn only(&self, name: &str) -> Result<Document<'static>> {
+        let table = match self.blocks.iter().find(|block| block.table_name() == Some(name)) {
+            Some(Block::Offer(offer)) if offer.built.get().is_none() => Some((offer.build)(name)),
+            block => block.and_then(Block::table).cloned(),
+        };
+        let table = table.ok_or_else(|| {
+            let help = format!("its tables are {}", self.table_names().join(", "));
+            Error::usage(format!("this result has no table `{name}`"), help)
         })?;
-        Ok(Self { blocks: vec![Block::Table(table.clone().on_screen(usize::MAX))] })
+        Ok(Document { blocks: vec![Block::Table(table.on_screen(usize::MAX))] })
     }
 }
 
-impl fmt::Display for Document {
+impl fmt::Display for Document<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |block: &Block| match block {
-            Block::Text(text) => wrapped(text),
-            Block::Table(table) => table.to_string(),
+        let text = |block: &Block<'_>| match block {
+            Block::Text(text) => Some(wrapped(text)),
+            _ => block.table().map(Table::to_string),
         };
-        let mut parts: Vec<String> = self.visible().map(text).collect();
-        let hidden: Vec<&str> = self.tables().filter(|t| t.screen_rows == 0).map(|t| t.name.as_str()).collect();
+        let mut parts: Vec<String> = self.visible().filter_map(text).collect();
+        let hidden: Vec<&str> =
+            self.blocks.iter().filter(|block| block.is_hidden()).filter_map(Block::table_name).collect();
         if !hidden.is_empty() {
-            parts.push(wrapped(&format!("More with --table: {}.", hidden.join(", "))));
+            parts.push(wrapped(&format!("More with {}: {}.", Opt::Table, hidden.join(", "))));
         }
         formatter.write_str(&parts.join("\n\n"))
     }

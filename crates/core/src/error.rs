@@ -1,4 +1,4 @@
-use crate::listed;
+use crate::{Opt, listed};
 
 /// The result of anything in coint that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -84,7 +84,10 @@ impl Error {
         }
         match on.pop() {
             Some(column) => Self::Dependent { column, on },
-            None => Self::usage("the deterministic terms repeat one another", "use fewer --seasonal dummies or breaks"),
+            None => Self::usage(
+                "the deterministic terms repeat one another",
+                format!("use fewer {} dummies or breaks", Opt::Seasonal),
+            ),
         }
     }
 
@@ -110,18 +113,20 @@ impl Error {
                     closest.filter(|other| likeness(other) > 0.8).map(|other| format!("did you mean `{other}`? "));
                 format!("{}the columns are {}", guess.unwrap_or_default(), listed(available))
             }
-            Self::TooFewRows { .. } => "use a longer sample, fewer series (--columns) or fewer lags (--lags)".into(),
-            Self::Dependent { on, .. } if on.is_empty() => "leave it out with --columns".into(),
-            Self::Dependent { .. } => "leave one of them out with --columns".into(),
+            Self::TooFewRows { .. } => {
+                format!("use a longer sample, fewer series ({}) or fewer lags ({})", Opt::Columns, Opt::Lags)
+            }
+            Self::Dependent { on, .. } if on.is_empty() => format!("leave it out with {}", Opt::Columns),
+            Self::Dependent { .. } => format!("leave one of them out with {}", Opt::Columns),
             Self::Input { help, .. } | Self::Usage { help, .. } => help.clone(),
             Self::Interrupted => "run it again to get a result".into(),
         }
     }
 }
 
-/// Checks that `option` lies in `range`.
+/// Checks that `value` lies in `range`. `option` is an [`Opt`], or words for a quantity that is none.
 pub fn ensure<T: PartialOrd + std::fmt::Display>(
-    option: &str,
+    option: impl std::fmt::Display,
     value: T,
     range: std::ops::RangeInclusive<T>,
 ) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Plots as data. Results say what to draw; `coint-report` draws it.
 
-use crate::{Error, Result, Stamp, listed};
+use crate::{Error, Opt, Result, Stamp, listed};
 use serde::{Deserialize, Serialize};
 
 /// One image: charts in a grid.
@@ -27,7 +27,7 @@ impl Figure {
             Some(name) => {
                 Error::usage(format!("this result has no plot `{name}`"), format!("its plots are {}", listed(&names)))
             }
-            None => Error::usage("this result has no plot", "leave out --plot"),
+            None => Error::usage("this result has no plot", format!("leave out {}", Opt::Plot)),
         })
     }
 }

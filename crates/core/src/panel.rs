@@ -23,7 +23,7 @@ pub struct Panel {
 }
 
 /// The data that a result was computed from.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Sample {
     /// The names of the series.
     pub columns: Vec<String>,

@@ -26,7 +26,7 @@ pub(crate) fn find(column: &[f64], is_sought: impl Fn(f64) -> bool) -> Option<us
 }
 
 /// The dates on which one series has values.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Coverage {
     /// The series.
     pub column: String,

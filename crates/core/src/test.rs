@@ -1,8 +1,9 @@
 use crate::{Error, Result};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A statistic with its p-value.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Test {
     /// The statistic.
     pub statistic: f64,
@@ -29,14 +30,14 @@ impl Test {
 }
 
 /// A significance level: the accepted chance of rejecting a true hypothesis. The default is 5%.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 pub struct Level(f64);
 
 impl Level {
     /// A level from 0.0001 to 0.5.
     pub fn new(level: f64) -> Result<Self> {
-        crate::ensure("--level", level, 1e-4..=0.5).map(|()| Self(level))
+        crate::ensure(crate::Opt::Level, level, 1e-4..=0.5).map(|()| Self(level))
     }
 
     /// The level as a probability.

@@ -1,4 +1,4 @@
-use crate::Rng;
+use crate::{Rng, Stream};
 use coint_core::{Error, Result};
 use coint_linalg::batch::{LANES, is_inside_draw, on_this_thread};
 use rayon::prelude::*;
@@ -115,9 +115,18 @@ impl Run {
         Self { observer: Some(Arc::new(observer)), ..self }
     }
 
-    /// The generator of one batch of a task. Different task names give independent streams.
-    pub fn rng(&self, task: &str, batch: u64) -> Rng {
-        crate::random::stream(self.seed, task, batch)
+    /// The generator of one batch of a stream.
+    pub fn rng<'a>(&self, stream: impl Into<Stream<'a>>, batch: u64) -> Rng {
+        stream.into().rng(self.seed, batch)
+    }
+
+    /// Tells the observer how far `task` has come, and fails with [`Error::Interrupted`] if it wants to stop.
+    /// It costs about as much as a lock, so a loop that draws nothing can call it in every iteration.
+    pub fn report(&self, task: &str, share: f64) -> Result<()> {
+        match &self.observer {
+            Some(observer) if observer(Progress { task, share }).is_break() => Err(Error::Interrupted),
+            _ => Ok(()),
+        }
     }
 
     /// Does the `units` of a task in parallel, and hands their outputs to `sink` in order until it breaks.
@@ -151,10 +160,7 @@ impl Run {
             }
             let flow = (next..).zip(&mut outputs).try_for_each(|(unit, output)| sink(unit, output));
             next = if flow.is_break() { units.end } else { next + outputs.len() as u64 };
-            let share = (next - units.start) as f64 / (units.end - units.start) as f64;
-            if self.observer.as_ref().is_some_and(|observer| observer(Progress { task, share }).is_break()) {
-                return Err(Error::Interrupted);
-            }
+            self.report(task, (next - units.start) as f64 / (units.end - units.start) as f64)?;
         }
         Ok(())
     }
@@ -180,20 +186,20 @@ impl Run {
     }
 
     /// Hands the statistics of the numbered `draws` to `sink` in order, until it breaks.
-    pub fn draw(
+    pub fn draw<'a>(
         &self,
-        task: &str,
+        stream: impl Into<Stream<'a>>,
         sampler: &dyn Sampler,
         draws: Range<u64>,
         mut sink: impl FnMut(&[f64]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (width, batch) = (sampler.width(), sampler.batch() as u64);
+        let (stream, width, batch) = (stream.into(), sampler.width(), sampler.batch() as u64);
         let fill = |worker: &mut Worker<'_>, index: u64, values: &mut Vec<f64>| {
             values.resize(width * batch as usize, 0.0);
-            worker(&mut self.rng(task, index), values);
+            worker(&mut self.rng(stream, index), values);
         };
         self.for_each(
-            task,
+            &stream.label(),
             draws.start / batch..draws.end.div_ceil(batch),
             || sampler.worker(),
             fill,
@@ -205,9 +211,9 @@ impl Run {
     }
 
     /// The statistics of the first `draws` draws, one draw after another.
-    pub fn collect(&self, task: &str, sampler: &dyn Sampler, draws: usize) -> Result<Vec<f64>> {
+    pub fn collect<'a>(&self, stream: impl Into<Stream<'a>>, sampler: &dyn Sampler, draws: usize) -> Result<Vec<f64>> {
         let mut values = Vec::with_capacity(draws * sampler.width());
-        self.draw(task, sampler, 0..draws as u64, |draw| {
+        self.draw(stream, sampler, 0..draws as u64, |draw| {
             values.extend(draw);
             ControlFlow::Continue(())
         })?;

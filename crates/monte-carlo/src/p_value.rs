@@ -1,6 +1,6 @@
 //! P-values from simulation, and from the textbook laws.
 
-use crate::{Run, Sampler};
+use crate::{Run, Sampler, Stream};
 use coint_core::{Error, Level, Result, Test, ensure};
 use statrs::function::{beta::beta_reg, gamma::gamma_ur};
 use std::ops::ControlFlow;
@@ -22,21 +22,21 @@ const CLEAR_RUN: f64 = 10.0;
 ///   is exact (Besag and Clifford 1991).
 /// - after 10/level − 1 draws with no exceedance. The chance that the full run would disagree with
 ///   this rejection is below 5·10⁻⁶ times the level.
-pub fn bootstrap_test(
+pub fn bootstrap_test<'a>(
     run: &Run,
-    task: &str,
+    stream: impl Into<Stream<'a>>,
     sampler: &dyn Sampler,
     observed: f64,
     draws: Option<usize>,
     level: Level,
 ) -> Result<Test> {
-    Ok(bootstrap_tests(run, task, sampler, &[observed], draws, level)?[0])
+    Ok(bootstrap_tests(run, stream, sampler, &[observed], draws, level)?[0])
 }
 
 /// [`bootstrap_test`] of several values against the same draws. The first decides when to stop.
-pub fn bootstrap_tests(
+pub fn bootstrap_tests<'a>(
     run: &Run,
-    task: &str,
+    stream: impl Into<Stream<'a>>,
     sampler: &dyn Sampler,
     observed: &[f64],
     draws: Option<usize>,
@@ -52,7 +52,7 @@ pub fn bootstrap_tests(
     }
     let (may_stop, most) = (draws.is_none(), draws.unwrap_or(run_of(SETTLED as f64)));
     let (mut done, mut counts) = (0, vec![0; observed.len()]);
-    run.draw(task, sampler, 0..most as u64, |draw| {
+    run.draw(stream, sampler, 0..most as u64, |draw| {
         done += 1;
         counts
             .iter_mut()

@@ -1,19 +1,9 @@
 use coint_linalg::batch::Lanes;
-use rand::{Rng as _, RngExt, SeedableRng};
+use rand::{Rng as _, RngExt};
 use rand_distr::StandardNormal;
 
 /// The generator inside one batch of draws.
 pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
-
-/// ChaCha keyed by seed and task makes the batches' starting points independent.
-pub(crate) fn stream(seed: u64, task: &str, batch: u64) -> Rng {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    task.bytes().enumerate().for_each(|(i, byte)| key[8 + i % 24] ^= byte);
-    let mut parent = rand_chacha::ChaCha8Rng::from_seed(key);
-    parent.set_stream(batch);
-    Rng::from_rng(&mut parent)
-}
 
 /// One standard normal number.
 #[inline]

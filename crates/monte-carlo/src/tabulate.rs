@@ -106,7 +106,7 @@ impl Tabulation {
         };
         let (mut saved, mut outcome) = (Instant::now(), Ok(()));
         if !is_precise(&state) {
-            self.run.draw("simulating", sampler, draws.start + state.done..draws.end, |draw| {
+            self.run.draw(crate::Stream::Table, sampler, draws.start + state.done..draws.end, |draw| {
                 state.tallies.iter_mut().zip(draw).for_each(|(tally, &value)| tally.add(value));
                 state.done += 1;
                 if self.checkpoint.is_some() && state.done.is_multiple_of(64) && saved.elapsed() > CHECKPOINT_EVERY {

@@ -61,9 +61,15 @@ impl Tabulated {
     }
 
     /// The law of each statistic of `sampler`, from at least 1,000 fresh draws.
-    pub fn simulate(run: &Run, task: &str, sampler: &dyn Sampler, draws: u64, is_positive: bool) -> Result<Vec<Self>> {
+    pub fn simulate<'a>(
+        run: &Run,
+        stream: impl Into<crate::Stream<'a>>,
+        sampler: &dyn Sampler,
+        draws: u64,
+        is_positive: bool,
+    ) -> Result<Vec<Self>> {
         let mut tallies = Tally::calibrated(run, sampler, is_positive)?;
-        run.draw(task, sampler, 0..draws, |draw| {
+        run.draw(stream, sampler, 0..draws, |draw| {
             tallies.iter_mut().zip(draw).for_each(|(tally, &value)| tally.add(value));
             ControlFlow::Continue(())
         })?;

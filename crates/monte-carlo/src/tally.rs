@@ -22,7 +22,7 @@ pub(crate) struct Tally {
 impl Tally {
     /// Empty tallies, placed by a pilot run that is the same in every shard.
     pub fn calibrated(run: &Run, sampler: &dyn Sampler, is_positive: bool) -> Result<Vec<Self>> {
-        let pilot = run.collect("placing the bins", sampler, PILOT_DRAWS)?;
+        let pilot = run.collect(crate::Stream::Pilot, sampler, PILOT_DRAWS)?;
         let calibrate = |statistic: usize| {
             let values = pilot[statistic..].iter().step_by(sampler.width());
             let mut values: Vec<f64> = values.map(|&value| if is_positive { value.ln() } else { value }).collect();

@@ -6,7 +6,7 @@ mod outcome;
 mod work;
 
 use coint::{
-    Cca, CcaMethod, EngleGrangerTest, Mat, Method, RankTest, Rolling, Scan, Sensitivity, Simulation, Spec, Study,
+    Cca, CcaMethod, EngleGrangerTest, Mat, Method, Opt, RankTest, Rolling, Scan, Sensitivity, Simulation, Spec, Study,
     UnitRootTest, VarFit, VecmFit,
 };
 use data::{Data, floats};
@@ -120,8 +120,27 @@ fn simulate<'py>(
     Ok((panel.names().to_vec(), dates, values))
 }
 
+fn as_keyword(option: Opt, value: Option<&str>) -> String {
+    let keyword = match option {
+        Opt::From => "from_",
+        Opt::With => "with_",
+        Opt::Break => "breaks",
+        _ => option.name(),
+    };
+    match value {
+        Some(text) if text.parse::<f64>().is_err() => format!("{keyword}={text:?}"),
+        _ => format!("{keyword}={}", value.unwrap_or_default()),
+    }
+}
+
 #[pymodule(name = "_native")]
 mod native {
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        coint::spell_options(super::as_keyword);
+        Ok(())
+    }
+
     #[pymodule_export]
     use super::{Outcome, analyse, cca_of_covariance, laws::Law, laws::jacobi_density, laws::jacobi_draws, simulate};
 

@@ -23,10 +23,10 @@ impl<T: Report + Serialize + Any + Send + Sync> Exposed for T {
 
 /// What a result shows, which is all that a pickle needs beside its fields.
 #[derive(Serialize, Deserialize)]
-struct Snapshot(Document, Vec<Figure>);
+struct Snapshot<'a>(Document<'a>, Vec<Figure>);
 
-impl Report for Snapshot {
-    fn document(&self) -> Document {
+impl Report for Snapshot<'_> {
+    fn document(&self) -> Document<'_> {
         self.0.clone()
     }
 
@@ -54,7 +54,7 @@ impl Outcome {
             .ok_or_else(|| raised(Error::usage("this result holds no model", "fit it again")))
     }
 
-    fn document(&self, table: Option<&str>) -> PyResult<Document> {
+    fn document(&self, table: Option<&str>) -> PyResult<Document<'_>> {
         table.map_or_else(|| Ok(self.0.document()), |name| self.0.document().only(name)).map_err(raised)
     }
 }
@@ -63,11 +63,11 @@ impl Outcome {
 impl Outcome {
     #[new]
     fn restore(snapshot: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self::new(depythonize::<Snapshot>(snapshot)?))
+        Ok(Self::new(depythonize::<Snapshot<'static>>(snapshot)?))
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>,)> {
-        Ok((Snapshot(self.0.document(), self.0.figures()).fields(py)?,))
+        Ok((pythonize(py, &Snapshot(self.0.document(), self.0.figures()))?,))
     }
 
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -93,7 +93,7 @@ impl Outcome {
     }
 
     fn table_names(&self) -> Vec<String> {
-        self.0.document().tables().map(|table| table.name.clone()).collect()
+        self.0.document().table_names().into_iter().map(String::from).collect()
     }
 
     /// The heading and the cells of each column.

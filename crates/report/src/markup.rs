@@ -7,10 +7,10 @@ const LATEX_PAGE_ROWS: usize = 40;
 
 fn render(document: &Document, paragraph: impl Fn(&str) -> String, table: impl Fn(&Table) -> String) -> String {
     let block = |block: &Block| match block {
-        Block::Text(text) => paragraph(text),
-        Block::Table(own) => table(own),
+        Block::Text(text) => Some(paragraph(text)),
+        _ => block.table().map(&table),
     };
-    document.visible().map(block).collect::<Vec<_>>().join("\n\n") + "\n"
+    document.visible().filter_map(block).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 /// The header and then the rows, each made by `line` from its escaped cells.

@@ -1,5 +1,5 @@
 use crate::{escape_html, html, svg};
-use coint_core::{Block, Document, Figure, Result};
+use coint_core::{Document, Figure, Result};
 
 /// A longer table is folded away, and one past the second limit is left to the command line.
 const OPEN_ROWS: usize = 30;
@@ -14,31 +14,31 @@ summary{cursor:pointer;color:#0072b2}pre{white-space:pre-wrap;background:#f4f4f4
 
 /// One part of a [`Page`].
 #[derive(Debug, Clone)]
-pub struct Section {
+pub struct Section<'a> {
     /// The heading.
     pub heading: String,
     /// The text and tables.
-    pub document: Document,
+    pub document: Document<'a>,
     /// The plots.
     pub figures: Vec<Figure>,
 }
 
 /// A report as one HTML page, with no script and no other file.
 #[derive(Debug, Clone)]
-pub struct Page {
+pub struct Page<'a> {
     /// The title.
     pub title: String,
     /// The parts.
-    pub sections: Vec<Section>,
+    pub sections: Vec<Section<'a>>,
     /// The command that makes it again.
     pub command: String,
 }
 
-impl Section {
+impl Section<'_> {
     fn html(&self) -> Result<String> {
         let (mut open, mut folded) = (String::new(), String::new());
         for block in &self.document.blocks {
-            let Block::Table(table) = block else {
+            let Some(table) = block.table() else {
                 open += &html(&Document { blocks: vec![block.clone()] });
                 continue;
             };
@@ -60,7 +60,7 @@ impl Section {
     }
 }
 
-impl Page {
+impl Page<'_> {
     /// The page.
     pub fn html(&self) -> Result<String> {
         let (title, sections) =
