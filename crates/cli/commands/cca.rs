@@ -2,7 +2,7 @@ use crate::input::Input;
 use crate::options::{choice, level};
 use crate::output::Session;
 use clap::Args;
-use coint::{CcaMethod, Error, Kernel, Level, Mat, Reader, Result};
+use coint::{CcaMethod, Error, Files, Kernel, Level, Mat, Preparation, Result};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -64,12 +64,6 @@ fn penalties(text: &str) -> std::result::Result<[f64; 2], std::num::ParseFloatEr
     Ok([left.trim().parse()?, right.trim().parse()?])
 }
 
-/// Only the named columns are read, so that blanks in the others cost no rows.
-fn reader(input: &Input, blocks: &[&[String]]) -> Result<Reader> {
-    let reader = input.reader(&[])?;
-    Ok(if reader.columns.is_empty() { Reader { columns: blocks.concat(), ..reader } } else { reader })
-}
-
 impl Cca {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self {
@@ -89,7 +83,8 @@ impl Cca {
             input,
             ..
         } = self;
-        let (reader, run) = (reader(&input, &[&left, &right, &given])?, session.run());
+        let (preparation, files, run) =
+            (input.preparation().for_blocks(&[&left, &right, &given]), input.source()?, session.run());
         let cca = coint::Cca {
             left,
             right,
@@ -108,7 +103,7 @@ impl Cca {
         };
         let analysis = match &input.files[..] {
             [file] if self.covariance => {
-                let (names, rows) = reader.matrix(file)?;
+                let (names, rows) = files.matrix(file)?;
                 cca.run_covariance(
                     &names,
                     Mat::from_fn(names.len(), names.len(), |i, j| rows[i][j]).as_ref(),
@@ -116,12 +111,14 @@ impl Cca {
                 )?
             }
             _ if self.covariance => return Err(Error::usage("--covariance reads one file", "give only the matrix")),
-            files => cca.run(&reader.panel(files)?)?,
+            _ => cca.run(&preparation.panel(&files)?)?,
         };
         if self.score.is_empty() {
             return session.emit(&analysis);
         }
-        session.emit(&analysis.score(&Reader { from: None, to: None, ..reader }.panel(&self.score)?)?)
+        session.emit(&analysis.score(
+            &Preparation { from: None, to: None, ..preparation }.panel(&Files { paths: self.score, ..files })?,
+        )?)
     }
 }
 
@@ -146,7 +143,7 @@ pub struct Sensitivity {
 impl Sensitivity {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { inputs, outputs, degree, max_size, input } = self;
-        let panel = reader(&input, &[&inputs, &outputs])?.panel(&input.files)?;
+        let panel = input.preparation().for_blocks(&[&inputs, &outputs]).panel(&input.source()?)?;
         session.emit(&coint::Sensitivity { inputs, outputs, degree, max_size, run: session.run() }.run(&panel)?)
     }
 }

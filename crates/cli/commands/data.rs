@@ -21,7 +21,7 @@ fn emit(dataset: &Dataset, as_csv: &[Format], session: &Session) -> Result<()> {
 
 impl Data {
     pub fn run(self, session: &Session) -> Result<()> {
-        emit(&Dataset::new(self.input.ragged()?, self.input.missing.unwrap_or_default())?, &[Format::Csv], session)
+        emit(&self.input.preparation().dataset(&self.input.source()?)?, &[Format::Csv], session)
     }
 }
 

@@ -44,11 +44,9 @@ pub struct Scan {
 impl Scan {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { size, top, method, with, groups, holdout, lags, trend, draws, level, input } = self;
-        let reader = input.reader(&with)?;
-        let (data, groups) = (
-            reader.ragged(&input.files)?.uneven(reader.missing)?,
-            groups.map(|path| reader.groups(&path)).transpose()?,
-        );
+        let files = input.source()?;
+        let (data, groups) =
+            (input.preparation().keeping(&with).uneven(&files)?, groups.map(|path| files.groups(&path)).transpose()?);
 
         let (groups, run) = (groups.unwrap_or_default(), session.run());
         session

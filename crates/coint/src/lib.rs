@@ -4,11 +4,11 @@ mod study;
 
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
-    Code, Dataset, Document, Error, Figure, Frequency, Level, Missing, Opt, Panel, Ragged, Report, Result, Sample,
-    Spelling, Stamp, Table, Test, Warning, select, spell_options,
+    Code, Contents, Dataset, Demand, Document, Error, Figure, Frequency, Level, Missing, Opt, Panel, Part, Period,
+    Preparation, Ragged, Report, Result, Sample, Source, Spelling, Stamp, Table, Test, Warning, select, spell_options,
 };
 #[cfg(feature = "io")]
-pub use coint_io::{Decimal, Reader, polars, read};
+pub use coint_io::{Decimal, Files, Layout, Reader, polars, read};
 pub use coint_johansen::{Statistic, Vecm};
 pub use coint_linalg::{Mat, MatRef};
 pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run, Stream};

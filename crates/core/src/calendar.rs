@@ -1,21 +1,24 @@
 //! Time stamps and the spacing between them.
 
-use crate::{Error, Result};
+use crate::{Frequency, Period, Result};
 use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use std::cmp::Ordering;
 use std::fmt;
 
-const DAY: i64 = 86_400_000_000;
+pub(crate) const DAY: i64 = 86_400_000_000;
 
-/// What labels a row of a panel.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// What labels a row of a panel. Moments are equal if they are so by the world's clock.
+#[derive(Debug, Clone, Copy)]
 pub enum Stamp {
     /// The row's number from 1, in data without dates.
     Row(i64),
     /// A calendar date, in days since 1970-01-01.
     Day(i64),
-    /// A moment, in microseconds since 1970-01-01 00:00; UTC if the source named a zone.
+    /// A moment, in microseconds since 1970-01-01 00:00, on a clock without a zone or in UTC.
     Instant(i64),
+    /// A moment in microseconds of UTC, and the seconds by which its local clock is ahead.
+    Zoned(i64, i32),
 }
 
 impl Stamp {
@@ -29,35 +32,51 @@ impl Stamp {
         (1..=rows as i64).map(Self::Row).collect()
     }
 
-    /// The stamps of times in `local` microseconds, which are `utc` by the world's clock.
-    ///
-    /// Daily and slower data keeps its local calendar date, and intraday data becomes UTC. With `keep_times`,
-    /// daily data keeps its local time too, so that resampling can take each day's last value.
-    pub fn of_times(local: &[i64], utc: &[i64], keep_times: bool) -> Vec<Self> {
-        if local.iter().all(|micros| micros % DAY == 0) {
-            return local.iter().map(|micros| Self::Day(micros / DAY)).collect();
+    /// Daily and slower data keeps its local calendar date, whatever time of day it was stamped with.
+    pub(crate) fn dates_unless_intraday(mut stamps: Vec<Self>) -> Vec<Self> {
+        if stamps.iter().all(|stamp| !stamp.has_time()) {
+            return stamps;
         }
-        let instants = |times: &[i64]| times.iter().map(|&micros| Self::Instant(micros)).collect::<Vec<_>>();
-        let mut sorted = instants(local);
-        sorted.sort();
-        match (Frequency::of(&sorted), keep_times) {
-            (Some(Frequency::Intraday), _) => instants(utc),
-            (_, true) => instants(local),
-            _ => instants(local).into_iter().map(Self::to_day).collect(),
+        let sorted = (!stamps.is_sorted()).then(|| {
+            let mut sorted = stamps.clone();
+            sorted.sort();
+            sorted
+        });
+        if Frequency::of(sorted.as_ref().unwrap_or(&stamps)) != Some(Frequency::Intraday) {
+            stamps.iter_mut().for_each(|stamp| *stamp = stamp.to_day());
         }
+        stamps
     }
 
-    /// The microseconds from the start of the period `from` to the end of the period `to`; see [`Stamp::span`].
-    pub fn between(from: Option<&str>, to: Option<&str>, dated: bool) -> Result<std::ops::RangeInclusive<i64>> {
-        let span = |text: Option<&str>| text.map_or(Ok((i64::MIN, i64::MAX)), |text| Self::span(text, dated));
-        Ok(span(from)?.0..=span(to)?.1)
-    }
-
-    /// Microseconds since 1970. A row number counts as that many days.
+    /// Microseconds since 1970, in UTC if there is a zone. A row number counts as that many days.
     pub fn micros(self) -> i64 {
         match self {
             Self::Row(days) | Self::Day(days) => days.saturating_mul(DAY),
-            Self::Instant(micros) => micros,
+            Self::Instant(micros) | Self::Zoned(micros, _) => micros,
+        }
+    }
+
+    /// Microseconds since 1970 on the local clock.
+    pub fn local_micros(self) -> i64 {
+        let ahead = if let Self::Zoned(_, seconds) = self { i64::from(seconds) * 1_000_000 } else { 0 };
+        self.micros().saturating_add(ahead)
+    }
+
+    /// Another moment on the same clock.
+    pub(crate) fn at(self, micros: i64) -> Self {
+        if let Self::Zoned(_, offset) = self { Self::Zoned(micros, offset) } else { Self::Instant(micros) }
+    }
+
+    /// Whether this is a moment, with a time of day.
+    pub fn has_time(self) -> bool {
+        matches!(self, Self::Instant(_) | Self::Zoned(..))
+    }
+
+    fn key(self) -> (u8, i64) {
+        match self {
+            Self::Row(row) => (0, row),
+            Self::Day(day) => (1, day),
+            Self::Instant(micros) | Self::Zoned(micros, _) => (2, micros),
         }
     }
 
@@ -71,56 +90,27 @@ impl Stamp {
         !matches!(self, Self::Row(_))
     }
 
-    /// The calendar date on which this falls.
+    /// The local calendar date on which this falls.
     pub fn to_day(self) -> Self {
-        if let Self::Instant(micros) = self { Self::Day(micros.div_euclid(DAY)) } else { self }
+        if self.has_time() { Self::Day(self.local_micros().div_euclid(DAY)) } else { self }
     }
 
     fn date_time(self) -> NaiveDateTime {
-        DateTime::from_timestamp_micros(self.micros()).map_or(NaiveDateTime::MAX, |moment| moment.naive_utc())
+        DateTime::from_timestamp_micros(self.local_micros()).map_or(NaiveDateTime::MAX, |moment| moment.naive_utc())
     }
 
-    fn month_number(self) -> i32 {
+    pub(crate) fn month_number(self) -> i32 {
         let date = self.date_time();
         date.year() * 12 + date.month0() as i32
     }
 
     fn is_weekend(self) -> bool {
-        (self.micros().div_euclid(DAY) + 3).rem_euclid(7) >= 5
+        (self.local_micros().div_euclid(DAY) + 3).rem_euclid(7) >= 5
     }
 
-    /// The first and last microsecond of a period typed as `2020`, `2020-03`, `2020Q1`, `2020-03-31` or
-    /// `2020-03-31T16:00`. For undated data, a row number.
+    /// The first and last microsecond of a [`Period`], on the clock that was typed.
     pub fn span(text: &str, dated: bool) -> Result<(i64, i64)> {
-        let text = text.trim();
-        let months = |year: &str, first: u32, length: u32| {
-            let start = NaiveDate::from_ymd_opt(year.parse().ok().filter(|_| year.len() == 4)?, first, 1)?;
-            Some((Self::from(start).micros(), Self::from(start + Months::new(length)).micros() - 1))
-        };
-        let calendar = || {
-            let moment = |format| NaiveDateTime::parse_from_str(&text.replacen(' ', "T", 1), format).ok();
-            if let Some(moment) = moment("%Y-%m-%dT%H:%M:%S%.f").or_else(|| moment("%Y-%m-%dT%H:%M")) {
-                return Some((moment.and_utc().timestamp_micros(), moment.and_utc().timestamp_micros()));
-            }
-            if let (Ok(date), Some(4)) = (text.parse::<NaiveDate>(), text.find('-')) {
-                return Some((Self::from(date).micros(), Self::from(date).micros() + DAY - 1));
-            }
-            match (text.split_once(['Q', 'q']), text.split_once(['-', 'M'])) {
-                (Some((year, quarter)), _) => {
-                    months(year.trim_end_matches('-'), (3 * quarter.parse::<u8>().ok()? as u32).checked_sub(2)?, 3)
-                }
-                (_, Some((year, month))) => months(year, month.parse().ok()?, 1),
-                _ => months(text, 1, 12),
-            }
-        };
-        if dated {
-            let help = "write it like 2020, 2020-03, 2020Q1, 2020-03-31 or 2020-03-31T16:00";
-            return calendar().ok_or_else(|| Error::usage(format!("`{text}` is not a date"), help));
-        }
-        let row = text.parse().map(|row| Self::Row(row).micros());
-        row.map(|row| (row, row)).map_err(|_| {
-            Error::usage(format!("the data has no dates, so `{text}` cannot be found"), "give a row number")
-        })
+        Ok(Period::parse(text, dated)?.span)
     }
 
     /// The `count` stamps that would follow `stamps` at their own rhythm, which keeps to weekdays and
@@ -133,7 +123,9 @@ impl Stamp {
         let gap = typical_gap(stamps).unwrap_or(DAY);
         let step = |n: i64| match (last, frequency.and_then(Frequency::months)) {
             (Self::Row(row), _) => Self::Row(row + n),
-            (Self::Instant(micros), _) => Self::Instant(micros.saturating_add(n.saturating_mul(gap))),
+            (Self::Instant(micros) | Self::Zoned(micros, _), _) => {
+                last.at(micros.saturating_add(n.saturating_mul(gap)))
+            }
             (Self::Day(day), None) => Self::Day(day + n * (gap / DAY)),
             (Self::Day(_), Some(months)) => {
                 let date = last.date_time().date().checked_add_months(Months::new(months * n as u32));
@@ -142,6 +134,32 @@ impl Stamp {
             }
         };
         (1..).map(step).filter(|stamp| !(weekdays_only && stamp.is_weekend())).take(count).collect()
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Stamp {}
+
+impl PartialOrd for Stamp {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Stamp {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl std::hash::Hash for Stamp {
+    fn hash<Hasher: std::hash::Hasher>(&self, hasher: &mut Hasher) {
+        self.key().hash(hasher);
     }
 }
 
@@ -157,6 +175,10 @@ impl fmt::Display for Stamp {
             Self::Row(row) => write!(formatter, "row {row}"),
             Self::Day(_) => self.date_time().date().fmt(formatter),
             Self::Instant(_) => write!(formatter, "{:?}", self.date_time()),
+            Self::Zoned(_, offset) => {
+                let (sign, minutes) = (if *offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
+                write!(formatter, "{:?}{sign}{:02}:{:02}", self.date_time(), minutes / 60, minutes % 60)
+            }
         }
     }
 }
@@ -176,76 +198,6 @@ pub(crate) fn typical_gap(stamps: &[Stamp]) -> Option<i64> {
     gaps.retain(|&gap| gap > 0);
     let middle = gaps.len().checked_sub(1)? / 2;
     Some(*gaps.select_nth_unstable(middle).1)
-}
-
-/// How often a series is observed.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    schemars::JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Frequency {
-    /// More than once a day.
-    Intraday,
-    /// Every day or trading day.
-    Daily,
-    /// Every week. Resampled weeks run from Monday to Sunday and are labelled by their Friday.
-    Weekly,
-    /// Every month. Resampled months, quarters and years are labelled by their first day.
-    Monthly,
-    /// Every quarter.
-    Quarterly,
-    /// Every year.
-    Yearly,
-}
-
-impl Frequency {
-    /// The frequency of sorted stamps, if they are dates with a usual spacing.
-    pub fn of(stamps: &[Stamp]) -> Option<Self> {
-        match typical_gap(stamps).filter(|_| stamps[0].is_dated())? / 3_600_000_000 {
-            ..20 => Some(Self::Intraday),
-            20..=96 => Some(Self::Daily),
-            140..=200 => Some(Self::Weekly),
-            640..=800 => Some(Self::Monthly),
-            2080..=2300 => Some(Self::Quarterly),
-            8600..=8900 => Some(Self::Yearly),
-            _ => None,
-        }
-    }
-
-    fn months(self) -> Option<u32> {
-        match self {
-            Self::Monthly => Some(1),
-            Self::Quarterly => Some(3),
-            Self::Yearly => Some(12),
-            _ => None,
-        }
-    }
-
-    /// The label of the period in which `stamp` falls.
-    pub fn period_of(self, stamp: Stamp) -> Stamp {
-        let day = stamp.micros().div_euclid(DAY);
-        match (self, self.months()) {
-            (_, Some(months)) => {
-                let first = stamp.month_number() - stamp.month_number().rem_euclid(months as i32);
-                Stamp::day(first.div_euclid(12), first.rem_euclid(12) as u32 + 1, 1).unwrap_or(stamp)
-            }
-            (Self::Weekly, _) => Stamp::Day(day - (day + 3).rem_euclid(7) + 4),
-            (Self::Daily, _) => Stamp::Day(day),
-            _ => stamp,
-        }
-    }
 }
 
 #[cfg(test)]

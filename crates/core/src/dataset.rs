@@ -1,8 +1,10 @@
 use crate::{
-    Cell, Chart, Coverage, Document, Figure, Layer, Missing, Panel, Ragged, Report, Result, Sample, Table, Warning, row,
+    Cell, Chart, Coverage, Document, Figure, Layer, Missing, Panel, Ragged, Reading, Report, Result, Sample, Table,
+    Warning, extremes, row,
 };
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+const SHOWN_READINGS: usize = 5;
 const PLOTTED_SERIES: usize = 8;
 
 /// A panel as every analysis sees it, and how it came from its source.
@@ -12,12 +14,14 @@ pub struct Dataset {
     pub panel: Panel,
     /// Where each series had values before it was aligned.
     pub coverage: Vec<Coverage>,
+    /// How each table was understood.
+    pub readings: Vec<Reading>,
 }
 
 impl Dataset {
     /// Aligns `ragged`.
     pub fn new(ragged: Ragged, missing: Missing) -> Result<Self> {
-        Ok(Self { coverage: ragged.coverage(), panel: ragged.complete(missing)? })
+        Ok(Self { coverage: ragged.coverage(), panel: ragged.complete(missing)?, readings: vec![] })
     }
 }
 
@@ -32,9 +36,10 @@ impl Serialize for Dataset {
                 )
             }
         }
-        let mut map = serializer.serialize_map(Some(5))?;
+        let mut map = serializer.serialize_map(Some(6))?;
         map.serialize_entry::<_, Sample>("sample", &self.panel.sample())?;
         map.serialize_entry("coverage", &self.coverage)?;
+        map.serialize_entry("readings", &self.readings)?;
         map.serialize_entry("warnings", self.panel.notes())?;
         map.serialize_entry("dates", self.panel.stamps())?;
         map.serialize_entry("values", &Rows(&self.panel))?;
@@ -43,9 +48,13 @@ impl Serialize for Dataset {
 }
 
 impl Report for Dataset {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (panel, mut document) = (&self.panel, Document::default());
         document.say(format!("The panel has {}.", panel.sample()));
+        for Reading { source, options } in self.readings.iter().take(SHOWN_READINGS) {
+            let options: Vec<String> = options.iter().map(|stated| stated.option.set(&stated.value)).collect();
+            document.say(format!("Read {source} as: {}", options.join(" ")));
+        }
         let row = |(source, values): (&Coverage, &[f64])| {
             let Coverage { column, start, end, values: count, blanks } = source;
             let shown = |value: f64| {
@@ -78,12 +87,9 @@ impl Panel {
         } else {
             "The series".into()
         };
-        let span = |values: &mut dyn Iterator<Item = &f64>| {
-            values.fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
-        };
         let shown = || self.columns().take(PLOTTED_SERIES);
         let (spans, all): (Vec<_>, _) =
-            (shown().map(|levels| span(&mut levels.iter())).collect(), span(&mut shown().flatten()));
+            (shown().map(|levels| extremes(levels.iter().copied())).collect(), extremes(shown().flatten().copied()));
         // On a common axis, series of very different sizes would be flat lines.
         let is_rescaled = spans.iter().any(|(low, high)| high - low < (all.1 - all.0) / 10.0);
         let label = if self.is_logged() { "log level" } else { "level" };

@@ -46,3 +46,8 @@ pub fn listed<Name: AsRef<str>>(names: &[Name]) -> String {
         only => only.unwrap_or_else(|| "none".into()),
     }
 }
+
+/// The least and the greatest of the values that are not NaN. Without any, the first is above the second.
+pub fn extremes(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
+}

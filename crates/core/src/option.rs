@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 #[rustfmt::skip]
 pub enum Opt {
     // Files and their layout
-    DateColumn, DateFormat, Decimal, Delimiter, Encoding, Field, Header, Layout, Na, NameColumn, Sheet, Skip, ValueColumn,
+    Date, DateFormat, Decimal, Delimiter, Encoding, Field, HeaderRow, Key, Na, Sheet,
     // Preparation
     Columns, Define, From, Log, Missing, Resample, To,
     // Models

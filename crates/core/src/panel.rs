@@ -1,4 +1,4 @@
-use crate::{Error, Frequency, Ragged, Result, Stamp, Warning};
+use crate::{Error, Frequency, Opt, Ragged, Result, Stamp, Warning};
 use coint_linalg::{Mat, MatRef};
 use serde::Serialize;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ impl Panel {
         }
         let message =
             format!("a model of {} series would have {columns} columns; the limit is {MOST_COLUMNS}", self.series());
-        Err(Error::input(message, "use fewer series (--columns) or fewer lags (--lags)"))
+        Err(Error::input(message, format!("use fewer series ({}) or fewer lags ({})", Opt::Columns, Opt::Lags)))
     }
 
     /// The series whose names match, in the order of the patterns. `*` stands for any text.

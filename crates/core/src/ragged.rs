@@ -1,4 +1,5 @@
-use crate::{Code, Error, Frequency, Panel, Result, Sample, Stamp, Warning, counted, matches_any};
+use crate::calendar::typical_gap;
+use crate::{Code, Error, Frequency, Opt, Panel, Result, Sample, Stamp, Warning, counted, matches_any};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::HashSet;
@@ -25,6 +26,36 @@ pub(crate) fn find(column: &[f64], is_sought: impl Fn(f64) -> bool) -> Option<us
     is_there.then(|| column.iter().position(|&value| is_sought(value)))?
 }
 
+/// Keeps the items for which `keep` is true.
+pub(crate) fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {
+    if keep.contains(&false) {
+        let mut keep = keep.iter();
+        items.retain(|_| keep.next() == Some(&true));
+    }
+}
+
+pub(crate) fn check_values(name: &str, stamps: &[Stamp], column: &[f64]) -> Result<()> {
+    if let Some(row) = find(column, |value| value.abs() > LARGEST_VALUE) {
+        let message = format!("`{name}` is {:e} on {}, which is not a usable number", column[row], stamps[row]);
+        return Err(Error::input(message, "correct the value, or leave it blank"));
+    }
+    let is_tiny = !column.iter().any(|value| value.abs() >= LARGEST_VALUE.recip());
+    if is_tiny && column.iter().any(|value| value.abs() > 0.0) {
+        let message = format!("`{name}` is below {:e} on every date", LARGEST_VALUE.recip());
+        return Err(Error::input(message, "give it in smaller units"));
+    }
+    Ok(())
+}
+
+/// What several values at one stamp mean.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repeats {
+    /// They must be equal.
+    Agree,
+    /// They are ticks, and the last one stands.
+    Last,
+}
+
 /// The dates on which one series has values.
 #[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Coverage {
@@ -44,6 +75,15 @@ impl Ragged {
     /// Sorts the rows by date. A date that repeats with the same values counts once; with different
     /// values it is an error, as are infinite values and repeated names.
     pub fn new(names: Vec<String>, stamps: Vec<Stamp>, columns: Vec<Vec<f64>>) -> Result<Self> {
+        Self::sorted(names, stamps, columns, Repeats::Agree)
+    }
+
+    pub(crate) fn sorted(
+        names: Vec<String>,
+        stamps: Vec<Stamp>,
+        columns: Vec<Vec<f64>>,
+        repeats: Repeats,
+    ) -> Result<Self> {
         if names.is_empty() || stamps.is_empty() {
             return Err(Error::input("there is no data", "give at least one series with one value"));
         }
@@ -55,40 +95,50 @@ impl Ragged {
         if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
             return Err(Error::input(format!("two series are called `{name}`"), "rename or remove one of them"));
         }
-        for (name, column) in names.iter().zip(&columns) {
-            if let Some(row) = find(column, |value| value.abs() > LARGEST_VALUE) {
-                let message = format!("`{name}` is {:e} on {}, which is not a usable number", column[row], stamps[row]);
-                return Err(Error::input(message, "correct the value, or leave it blank"));
-            }
-            let is_tiny = !column.iter().any(|value| value.abs() >= LARGEST_VALUE.recip());
-            if is_tiny && column.iter().any(|value| value.abs() > 0.0) {
-                let message = format!("`{name}` is below {:e} on every date", LARGEST_VALUE.recip());
-                return Err(Error::input(message, "give it in smaller units"));
-            }
-        }
+        names.iter().zip(&columns).try_for_each(|(name, column)| check_values(name, &stamps, column))?;
         let mut ragged = Self { names, stamps, columns, is_logged: false, notes: vec![] };
         if !ragged.stamps.is_sorted_by(|a, b| a < b) {
-            ragged.sort()?;
+            ragged.sort(repeats)?;
         }
         Ok(ragged)
     }
 
-    fn sort(&mut self) -> Result<()> {
+    fn sort(&mut self, repeats: Repeats) -> Result<()> {
         let mut order: Vec<usize> = (0..self.stamps.len()).collect();
+        // A file that starts with its latest tick does so within one stamp too.
+        if self.stamps.is_sorted_by(|a, b| a >= b) {
+            order.reverse();
+        }
         order.sort_by_key(|&row| self.stamps[row]);
         let dates: Vec<&[usize]> = order.chunk_by(|&a, &b| self.stamps[a] == self.stamps[b]).collect();
         for (name, column) in self.names.iter().zip(&mut self.columns) {
             let agreed = |rows: &&[usize]| {
                 let mut values = rows.iter().map(|&row| column[row]).filter(|value| !value.is_nan());
+                if repeats == Repeats::Last {
+                    return Ok(values.next_back().unwrap_or(f64::NAN));
+                }
                 let first = values.next().unwrap_or(f64::NAN);
                 values.find(|&other| other != first).map_or(Ok(first), |other| {
                     let message = format!("`{name}` has two values on {}: {first} and {other}", self.stamps[rows[0]]);
-                    Err(Error::input(message, "remove the wrong row"))
+                    let keys = format!("if a column tells such rows apart, name it with {}", Opt::Key);
+                    Err(Error::input(
+                        message,
+                        match self.stamps[rows[0]].has_time() {
+                            true => format!(
+                                "if these are ticks, use {} or another interval; {keys}",
+                                Opt::Resample.set("1s")
+                            ),
+                            false => format!(
+                                "{keys}; if other columns hold the date, with {}; or else keep one row",
+                                Opt::Date
+                            ),
+                        },
+                    ))
                 })
             };
             *column = dates.iter().map(agreed).collect::<Result<_>>()?;
         }
-        if let Some(rows) = dates.iter().find(|rows| rows.len() > 1) {
+        if let Some(rows) = dates.iter().find(|rows| rows.len() > 1 && repeats == Repeats::Agree) {
             let repeats = counted(order.len() - dates.len(), "repeated date");
             let message = format!("{repeats} with the same values counted once, first on {}", self.stamps[rows[0]]);
             self.notes.push(Warning::new(Code::DroppedDates, message));
@@ -159,28 +209,20 @@ impl Ragged {
         Ok(self)
     }
 
-    /// The natural logarithm of every series. One that matches `optional` and is not always positive,
-    /// such as a dummy, is left as it is.
-    pub fn log<Pattern: AsRef<str>>(mut self, optional: &[Pattern]) -> Result<Self> {
+    /// The natural logarithm of every series but those that match `unlogged`.
+    pub fn log<Pattern: AsRef<str>>(mut self, unlogged: &[Pattern]) -> Result<Self> {
         let mut positive = vec![];
-        for (name, column) in self.names.iter().zip(&mut self.columns) {
-            match find(column, |value| value <= 0.0) {
-                None => positive.push(column),
-                Some(_) if matches_any(optional, name) => {
-                    self.notes.push(Warning::new(
-                        Code::SkippedColumn,
-                        format!("`{name}` is not always positive, so it is not logged"),
-                    ));
-                }
-                Some(row) => {
-                    let message =
-                        format!("`{name}` is {} on {}, which has no logarithm", column[row], self.stamps[row]);
-                    return Err(Error::input(
-                        message,
-                        "leave out --log, or that series (--columns) or date (--from, --to)",
-                    ));
-                }
+        for (name, column) in self.names.iter().zip(&mut self.columns).filter(|(name, _)| !matches_any(unlogged, name))
+        {
+            if let Some(row) = find(column, |value| value <= 0.0) {
+                let message = format!("`{name}` is {} on {}, which has no logarithm", column[row], self.stamps[row]);
+                let (log, columns, from, to, define) = (Opt::Log, Opt::Columns, Opt::From, Opt::To, Opt::Define);
+                let help = format!(
+                    "leave out {log}, or that series ({columns}) or date ({from}, {to}); {define} can log single series"
+                );
+                return Err(Error::input(message, help));
             }
+            positive.push(column);
         }
         let take_logs = |column: &mut Vec<f64>| column.iter_mut().for_each(|value| *value = value.ln());
         if self.names.len() * self.stamps.len() < PARALLEL_CELLS {
@@ -193,15 +235,24 @@ impl Ragged {
     }
 
     /// The last value of each series in each period.
-    pub fn resample(mut self, frequency: Frequency) -> Result<Self> {
+    pub fn resample(self, frequency: Frequency) -> Result<Self> {
+        crate::Preparation { resample: Some(frequency), ..Default::default() }.ragged(&self)
+    }
+
+    /// The last value of each series among the rows that share a `label`.
+    pub(crate) fn grouped(mut self, frequency: Frequency, label: impl Fn(Stamp) -> Stamp) -> Result<Self> {
         if !self.stamps[0].is_dated() {
-            return Err(Error::usage("data without dates cannot be resampled", "leave out --resample"));
+            return Err(Error::usage("data without dates cannot be resampled", format!("leave out {}", Opt::Resample)));
         }
-        if let Some(own) = Frequency::of(&self.stamps).filter(|&own| own > frequency) {
-            let message = format!("`{}` is {own}, and cannot be made {frequency}", self.names[0]);
-            return Err(Error::input(message, format!("use --resample {own}")));
+        let own = match Frequency::of(&self.stamps) {
+            Some(Frequency::Intraday) => self.bar_length().map(Frequency::Every),
+            own => own,
+        };
+        if let Some(own) = own.filter(|own| own.length() > frequency.length()) {
+            let message = format!("the frequency of `{}` is {own}, and cannot be made {frequency}", self.names[0]);
+            return Err(Error::input(message, format!("use {}", Opt::Resample.set(own))));
         }
-        self.stamps.iter_mut().for_each(|stamp| *stamp = frequency.period_of(*stamp));
+        self.stamps.iter_mut().for_each(|stamp| *stamp = label(*stamp));
         let lengths: Vec<usize> = self.stamps.chunk_by(|a, b| a == b).map(<[Stamp]>::len).collect();
         for column in &mut self.columns {
             let mut values = column.iter();
@@ -213,12 +264,15 @@ impl Ragged {
         Ok(self)
     }
 
+    /// The gap between evenly spaced bars, which ticks do not have.
+    pub(crate) fn bar_length(&self) -> Option<i64> {
+        let gap = typical_gap(&self.stamps)?;
+        let even = self.stamps.windows(2).filter(|pair| pair[1].micros() - pair[0].micros() == gap).count();
+        (3 * even >= 2 * self.stamps.len()).then_some(gap)
+    }
+
     /// Keeps the rows for which `keep` is true.
     pub(crate) fn retain(&mut self, keep: &[bool]) {
-        fn retain<T>(values: &mut Vec<T>, keep: &[bool]) {
-            let mut keep = keep.iter();
-            values.retain(|_| keep.next() == Some(&true));
-        }
         if keep.contains(&false) {
             retain(&mut self.stamps, keep);
             self.columns.iter_mut().for_each(|column| retain(column, keep));

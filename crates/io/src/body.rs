@@ -1,8 +1,8 @@
 //! The rows of a text table, parsed in parallel.
 
-use crate::Reader;
+use crate::container::Old as Reader;
 use crate::date_cell::{DateCell, clock};
-use crate::layout::{Layout, Line, records};
+use crate::lines::{Line, Outline, records};
 use crate::number::{Decimal, clean, is_missing, is_number, parse, short_decimal};
 use crate::sheet::{Labels, Wanted};
 use rayon::prelude::*;
@@ -29,9 +29,9 @@ pub(crate) struct Piece {
 
 pub(crate) struct Body<'a> {
     pub text: &'a [u8],
-    pub layout: &'a Layout,
+    pub layout: &'a Outline,
     pub wanted: &'a Wanted,
-    pub reader: &'a Reader,
+    pub reader: &'a Reader<'a>,
 }
 
 impl Body<'_> {

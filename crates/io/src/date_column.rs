@@ -23,16 +23,18 @@ pub(crate) fn unreadable(place: &str, cell: &str) -> Error {
     Error::input(format!("{place}: `{cell}` is not a date"), format!("correct it, or {FORMAT_HELP}"))
 }
 
-pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, keep_times: bool, source: &str) -> Result<Vec<Stamp>> {
+pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, source: &str) -> Result<Vec<Stamp>> {
     let midnights = if cells.iter().any(DateCell::is_written) {
         written_dates(cells, format, source)?
     } else {
         numbered_dates(cells, source)?
     };
-    let local: Vec<i64> = midnights.iter().zip(cells).map(|(midnight, cell)| midnight + cell.clock.micros).collect();
-    let utc: Vec<i64> =
-        local.iter().zip(cells).map(|(micros, cell)| micros - i64::from(cell.clock.offset) * 1_000_000).collect();
-    Ok(Stamp::of_times(&local, &utc, keep_times))
+    let is_zoned = cells.iter().any(|cell| cell.clock.offset != 0);
+    let stamp = |(midnight, cell): (&i64, &DateCell)| {
+        let utc = midnight + cell.clock.micros - i64::from(cell.clock.offset) * 1_000_000;
+        if is_zoned { Stamp::Zoned(utc, cell.clock.offset) } else { Stamp::Instant(utc) }
+    };
+    Ok(midnights.iter().zip(cells).map(stamp).collect())
 }
 
 fn written_dates(cells: &[DateCell], format: Option<&str>, source: &str) -> Result<Vec<i64>> {
@@ -157,7 +159,7 @@ mod tests {
     fn read(cells: &[String]) -> Result<Vec<String>> {
         let cells: Vec<_> =
             cells.iter().map(|cell| DateCell::parse(cell, None).unwrap_or_else(|| panic!("{cell}"))).collect();
-        Ok(stamps(&cells, None, false, "test")?.iter().map(Stamp::to_string).collect())
+        Ok(stamps(&cells, None, "test")?.iter().map(|stamp| stamp.to_day().to_string()).collect())
     }
 
     #[test]
@@ -210,11 +212,5 @@ mod tests {
             |count: usize| (0..count).map(|i| format!("01/{:02}/{}", i % 12 + 1, 53 + i / 12)).collect::<Vec<_>>();
         assert_eq!(read(&months(30)).unwrap()[1], "1953-02-01");
         assert!(read(&months(9)).unwrap_err().help().contains("--date-format"));
-    }
-
-    #[test]
-    fn intraday_times_become_utc() {
-        let cells = ["2024-03-10 01:00:00-05:00", "2024-03-10 03:00:00-04:00"].map(String::from);
-        assert_eq!(read(&cells).unwrap(), ["2024-03-10T06:00:00", "2024-03-10T07:00:00"]);
     }
 }

@@ -1,6 +1,6 @@
 //! Which columns of a table are series, and what they are called.
 
-use crate::Reader;
+use crate::container::Old as Reader;
 use coint_core::{Error, Result, listed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,12 +111,12 @@ pub(crate) fn series_columns(
     let is_bare =
         |&j: &usize| fields[j].as_ref().is_some_and(|(field, rest)| rest.is_empty() || *field == Field::Activity);
     let has_range = named.iter().filter(|&&j| field(j) == Some(Field::Range)).count() >= 2;
-    let is_asked_by_name = named.iter().any(|&j| reader.columns.contains(&headings[j].name));
+    let is_asked_by_name = named.iter().any(|&j| reader.demand.columns.contains(&headings[j].name));
     let is_price_file =
         has_symbols || (best.is_some() && !is_asked_by_name && (has_range || named.iter().all(is_bare)));
 
     let mut chosen: Vec<usize> = named.iter().copied().filter(|&j| is_price_file && field(j) == best).collect();
-    if let Some(wanted) = &reader.field {
+    if let Some(wanted) = &reader.demand.field {
         let is_exact = |&j: &usize| squeezed(&headings[j].name) == squeezed(wanted);
         let has_word =
             |&j: &usize| is_price_file && words(&headings[j].name).any(|word| word.eq_ignore_ascii_case(wanted));

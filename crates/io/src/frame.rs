@@ -1,6 +1,6 @@
 //! Polars data frames, and through them Parquet and Arrow files.
 
-use crate::Reader;
+use crate::container::Old as Reader;
 use crate::date_cell::{Clock, DateCell, Written};
 use crate::date_column::{numbered_dates, stamps, unreadable};
 use crate::fields::{Heading, Role, is_date_word, is_symbol_word};
@@ -67,12 +67,7 @@ pub(crate) fn sheet(frame: &DataFrame, reader: &Reader, source: &Source) -> Resu
                     )
                 })
             };
-            stamps(
-                &cells.into_iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?,
-                format,
-                reader.resample.is_some(),
-                &source.name,
-            )?
+            stamps(&cells.into_iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?, format, &source.name)?
         }
         None => Stamp::row_numbers(frame.height()),
     };

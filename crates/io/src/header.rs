@@ -2,7 +2,7 @@
 
 use crate::date_cell::DateCell;
 use crate::fields::{Field, Heading, Role, is_date_word, is_symbol_word};
-use crate::layout::{DateColumn, Line};
+use crate::lines::{DateColumn, Line};
 use crate::number::{Decimal, is_missing, is_number, parse};
 use std::collections::HashSet;
 

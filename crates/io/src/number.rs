@@ -8,7 +8,10 @@ const MISSING: [&str; 22] = [
 ];
 
 /// The decimal mark of a file. The other of the two marks separates thousands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::Display, strum::EnumString,
+)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Decimal {
     /// 1,234.5

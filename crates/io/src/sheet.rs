@@ -1,9 +1,9 @@
 //! A table from any source to named series.
 
-use crate::Reader;
+use crate::container::Old as Reader;
 use crate::fields::{Heading, Role, is_symbol_word, series_columns};
 use crate::number::is_number;
-use coint_core::{Code, Error, Ragged, Result, Stamp, Warning, listed, matches_any};
+use coint_core::{Code, Contents, Error, Part, Result, Stamp, Warning, listed, matches_any};
 use std::collections::{HashMap, HashSet};
 
 /// A column of text, with each distinct entry stored once.
@@ -73,14 +73,6 @@ pub(crate) struct Sheet {
     pub notes: Vec<Warning>,
 }
 
-/// The selected series of one table. A long table has a part for each symbol.
-#[derive(Default)]
-pub(crate) struct Series {
-    pub parts: Vec<Ragged>,
-    pub unread: Vec<String>,
-    pub notes: Vec<Warning>,
-}
-
 impl Sheet {
     /// The text column that tells rows of the same date apart, in a long table.
     fn key(&self) -> Option<usize> {
@@ -99,7 +91,7 @@ impl Sheet {
         is_symbol_word(&self.headings[self.wanted.texts[text]].name)
     }
 
-    pub fn into_series(mut self, reader: &Reader, source: &Source) -> Result<Series> {
+    pub fn into_series(mut self, reader: &Reader, source: &Source) -> Result<Contents> {
         let key = self.key();
         let is_stacked =
             |&i: &usize| self.is_symbol(i) && (2..=self.stamps.len() / 5).contains(&self.texts[i].entries.len());
@@ -116,19 +108,17 @@ impl Sheet {
         let mut skipped = self.skipped_texts(key.or(symbol), reader, source)?;
         let owners = key.or(symbol).map_or_else(|| vec![source.stem.clone()], |i| self.texts[i].entries.clone());
         let mut groups = vec![vec![]; owners.len()];
-        let range = Stamp::between(reader.from.as_deref(), reader.to.as_deref(), self.stamps[0].is_dated())?;
-        for row in (0..self.stamps.len()).filter(|&row| range.contains(&self.stamps[row].micros())) {
+        let range = reader.demand.range(self.stamps[0].is_dated())?;
+        for row in 0..self.stamps.len() {
             groups[key.map_or(0, |key| self.texts[key].rows[row] as usize)].push(row);
         }
-        if groups.iter().all(Vec::is_empty) {
-            let (first, last) = (self.stamps.iter().min().expect("a row"), self.stamps.iter().max().expect("a row"));
-            return Err(Error::input(
-                format!("{} has no date between --from and --to", source.name),
-                format!("it runs from {first} to {last}"),
+        let mut series = Contents { unread: self.wanted.unread, notes: self.notes, ..Contents::default() };
+        if !self.stamps[0].is_dated() {
+            series.notes.push(Warning::new(
+                Code::Undated,
+                format!("{} has no dates, so its rows are taken in order", source.name),
             ));
         }
-
-        let mut series = Series { unread: self.wanted.unread, notes: self.notes, ..Series::default() };
         for (owner, rows) in owners.iter().zip(groups) {
             let (mut names, mut columns) = (vec![], vec![]);
             for ((position, own), numbers) in self.wanted.numbers.iter().zip(&mut self.numbers) {
@@ -141,7 +131,9 @@ impl Sheet {
                     series.unread.push(name);
                     continue;
                 }
-                if let Some((row, word)) = numbers.words.iter().find(|(row, _)| rows.binary_search(row).is_ok()) {
+                if let Some((row, word)) =
+                    numbers.words.iter().find(|(row, _)| range(self.stamps[*row]) && rows.binary_search(row).is_ok())
+                {
                     return Err(not_a_number(source, &name, word, self.stamps[*row]));
                 }
                 let is_whole = key.is_none() && rows.len() == numbers.values.len();
@@ -153,7 +145,7 @@ impl Sheet {
                 if values.iter().any(|value| !value.is_nan()) {
                     names.push(name);
                     columns.push(values);
-                } else if reader.columns.contains(&name) {
+                } else if reader.demand.columns.contains(&name) {
                     return Err(Error::input(
                         format!("{}: `{name}` has no values in this sample", source.name),
                         "leave it out of --columns",
@@ -163,9 +155,8 @@ impl Sheet {
                 }
             }
             if !names.is_empty() {
-                let part = Ragged::new(names, rows.iter().map(|&row| self.stamps[row]).collect(), columns);
-                let part = part.map_err(|cause| Error::input(format!("{}: {cause}", source.name), cause.help()))?;
-                series.parts.push(if let Some(frequency) = reader.resample { part.resample(frequency)? } else { part });
+                let stamps = rows.iter().map(|&row| self.stamps[row]).collect();
+                series.parts.push(Part { source: source.name.clone(), names, stamps, columns });
             }
         }
         if !skipped.is_empty() {
@@ -182,11 +173,11 @@ impl Sheet {
         let mut skipped = vec![];
         for (i, labels) in self.texts.iter().enumerate().filter(|&(i, _)| Some(i) != used && !self.is_symbol(i)) {
             let name = &self.headings[self.wanted.texts[i]].name;
-            if !reader.columns.is_empty() && !matches_any(&reader.columns, name) {
+            if !reader.demand.columns.is_empty() && !matches_any(&reader.demand.columns, name) {
                 continue;
             }
             let is_series = 2 * labels.entries.iter().filter(|entry| is_number(entry)).count() > labels.entries.len();
-            if is_series || reader.columns.contains(name) {
+            if is_series || reader.demand.columns.contains(name) {
                 let row = (0..labels.rows.len()).find(|&row| !labels.get(row).is_empty()).unwrap_or(0);
                 return Err(not_a_number(source, name, labels.get(row), self.stamps[row]));
             }

@@ -1,9 +1,9 @@
 //! Delimited text to a [`Sheet`].
 
-use crate::Reader;
 use crate::body::{Body, Piece};
+use crate::container::Old as Reader;
 use crate::date_column::{stamps, unreadable};
-use crate::layout::{Layout, Line};
+use crate::lines::{Line, Outline};
 use crate::number::{Decimal, is_number};
 use crate::sheet::{Labels, Numbers, Sheet, Source, Wanted};
 use coint_core::{Code, Error, Result, Stamp, Warning, counted};
@@ -14,7 +14,7 @@ const COLUMN_GROUP: usize = 32;
 
 pub(crate) fn sheet(bytes: Vec<u8>, reader: &Reader, source: &Source) -> Result<Sheet> {
     let (text, _, is_garbled) = reader.text_encoding()?.decode(&bytes);
-    let layout = Layout::new(text.as_bytes(), reader.date_format.as_deref(), &source.name)?;
+    let layout = Outline::new(text.as_bytes(), reader.date_format.as_deref(), &source.name)?;
     let wanted = Wanted::new(&layout.headings, reader, source)?;
     let body = Body { text: text.as_bytes(), layout: &layout, wanted: &wanted, reader };
     let mut pieces = body.parse(reader.decimal.unwrap_or(Decimal::Point));
@@ -27,7 +27,7 @@ pub(crate) fn sheet(bytes: Vec<u8>, reader: &Reader, source: &Source) -> Result<
 
     let dates: Vec<_> = pieces.iter_mut().flat_map(|piece| std::mem::take(&mut piece.dates)).take(rows).collect();
     let stamps = match layout.date {
-        Some(_) => stamps(&dates, reader.date_format.as_deref(), reader.resample.is_some(), &source.name)?,
+        Some(_) => stamps(&dates, reader.date_format.as_deref(), &source.name)?,
         None => Stamp::row_numbers(rows),
     };
     let mut texts = vec![Labels::default(); wanted.texts.len()];
@@ -57,7 +57,7 @@ pub(crate) fn sheet(bytes: Vec<u8>, reader: &Reader, source: &Source) -> Result<
 }
 
 /// The mark under which more of a column's cells are numbers. If both fit, the rest of the file decides.
-fn decimal_of(points: &Numbers, commas: &Numbers, layout: &Layout, column: usize, source: &Source) -> Result<Decimal> {
+fn decimal_of(points: &Numbers, commas: &Numbers, layout: &Outline, column: usize, source: &Source) -> Result<Decimal> {
     if points.words.len() != commas.words.len() {
         return Ok(if points.words.len() < commas.words.len() { Decimal::Point } else { Decimal::Comma });
     }

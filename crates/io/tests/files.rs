@@ -125,7 +125,7 @@ fn files_are_joined_on_their_dates() {
         Reader { missing: Missing::Fill, ..Reader::default() }.panel(&[&all, &halted]).unwrap().column(1)[15],
         9.0
     );
-    assert!(refusal(Reader::default().panel(&[&all, &weekly])).contains("--resample weekly"));
+    assert!(refusal(Reader::default().panel(&[&all, &weekly])).contains("resample: weekly"));
     let resampled = Reader { resample: Some(Frequency::Weekly), ..Reader::default() }.panel(&[&all, &weekly]).unwrap();
     assert_eq!(
         describe(&resampled),

@@ -1,6 +1,6 @@
 //! Arrays from Python to a panel.
 
-use coint::{Frequency, Missing, Panel, Ragged, Result, Spec, Stamp};
+use coint::{Contents, Demand, Panel, Part, Preparation, Ragged, Result, Source, Spec, Stamp};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -12,19 +12,7 @@ fn integers(bytes: &[u8]) -> Vec<i64> {
     bytes.as_chunks().0.iter().map(|&chunk| i64::from_ne_bytes(chunk)).collect()
 }
 
-#[derive(serde::Deserialize, Default)]
-#[serde(default)]
-struct Selection {
-    columns: Vec<String>,
-    #[serde(rename = "from_")]
-    from: Option<String>,
-    to: Option<String>,
-    log: bool,
-    resample: Option<Frequency>,
-    missing: Missing,
-}
-
-fn selection(options: &Bound<'_, PyAny>) -> PyResult<Selection> {
+fn selection(options: &Bound<'_, PyAny>) -> PyResult<Preparation> {
     Ok(pythonize::depythonize(options)?)
 }
 
@@ -35,7 +23,7 @@ pub struct Data(
     PyBackedBytes,
     Option<PyBackedBytes>,
     Option<PyBackedBytes>,
-    #[pyo3(from_py_with = selection)] Selection,
+    #[pyo3(from_py_with = selection)] Preparation,
 );
 
 impl Data {
@@ -47,45 +35,36 @@ impl Data {
         self.0.len()
     }
 
-    /// The series that match `patterns`, or all if there are none.
-    fn ragged(&self, patterns: &[String], log_optional: &[String]) -> Result<Ragged> {
-        let Self(names, values, local, utc, Selection { from, to, log, resample, .. }) = self;
-        let rows = self.len() / names.len().max(1);
-        let stamps = local.as_deref().map(integers).map_or_else(
-            || Stamp::row_numbers(rows),
-            |local| {
-                Stamp::of_times(&local, &utc.as_deref().map_or_else(|| local.clone(), integers), resample.is_some())
-            },
-        );
-        let range = Stamp::between(from.as_deref(), to.as_deref(), local.is_some())?;
-        let kept: Vec<usize> = (0..rows).filter(|&row| range.contains(&stamps[row].micros())).collect();
-        let chosen = if patterns.is_empty() { (0..names.len()).collect() } else { coint::select(names, patterns)? };
-        let cells = values.as_chunks::<8>().0;
-        let column =
-            |j: usize| (names[j].clone(), kept.iter().map(|row| f64::from_ne_bytes(cells[j * rows + row])).collect());
-        let (names, columns) = chosen.into_iter().map(column).unzip();
-        let mut ragged = Ragged::new(names, kept.iter().map(|&row| stamps[row]).collect(), columns)?;
-        if let Some(frequency) = resample {
-            ragged = ragged.resample(*frequency)?;
-        }
-        if *log { ragged.log(log_optional) } else { Ok(ragged) }
-    }
-
-    fn besides(&self, more: &[&[String]]) -> Vec<String> {
-        if self.4.columns.is_empty() { vec![] } else { [&self.4.columns[..], &more.concat()].concat() }
+    /// How the caller wants the series shaped.
+    pub fn preparation(&self) -> Preparation {
+        self.4.clone()
     }
 
     pub fn panel(&self, spec: &Spec) -> Result<Panel> {
-        self.ragged(&self.besides(&[&spec.exog, &spec.weakly_exogenous]), &spec.exog)?.complete(self.4.missing)
+        self.preparation().with_exog(&spec.exog).keeping(&spec.weakly_exogenous).panel(self)
     }
 
-    /// Only the named columns, so that blanks in the others cost no rows.
     pub fn named(&self, blocks: &[&[String]]) -> Result<Panel> {
-        self.ragged(&if self.4.columns.is_empty() { blocks.concat() } else { self.4.columns.clone() }, &[])?
-            .complete(self.4.missing)
+        self.preparation().for_blocks(blocks).panel(self)
     }
 
     pub fn for_scan(&self, with: &[String]) -> Result<Ragged> {
-        self.ragged(&self.besides(&[with]), &[])?.uneven(self.4.missing)
+        self.preparation().keeping(with).uneven(self)
+    }
+}
+
+impl Source for Data {
+    fn contents(&self, _: &Demand) -> Result<Contents> {
+        let Self(names, values, local, utc, _) = self;
+        let rows = self.len() / names.len().max(1);
+        let zoned = |(local, utc): (i64, i64)| Stamp::Zoned(utc, ((local - utc) / 1_000_000) as i32);
+        let stamps = match (local.as_deref().map(integers), utc.as_deref().map(integers)) {
+            (Some(local), Some(utc)) => local.into_iter().zip(utc).map(zoned).collect(),
+            (Some(local), None) => local.into_iter().map(Stamp::Instant).collect(),
+            _ => Stamp::row_numbers(rows),
+        };
+        let columns = values.chunks(8 * rows.max(1)).map(floats).collect();
+        let part = Part { source: "the data".into(), names: names.clone(), stamps, columns };
+        Ok(Contents { parts: vec![part], ..Contents::default() })
     }
 }

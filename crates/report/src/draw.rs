@@ -42,8 +42,7 @@ fn extent(layer: &Layer) -> Vec<Point> {
 }
 
 fn padded(values: impl Iterator<Item = f64>, share: f64) -> Point {
-    let (low, high) =
-        values.filter(|value| value.is_finite()).fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
+    let (low, high) = coint_core::extremes(values.filter(|value| value.is_finite()));
     match high - low {
         _ if low > high => (0.0, 1.0),
         width if width > 1e-13 * high.abs() => (low - share * width, high + share * width),
