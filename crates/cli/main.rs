@@ -1,12 +1,13 @@
 //! The `coint` command: arguments in, results out.
 
 mod commands;
+mod files;
 mod input;
 mod memory;
 mod options;
 mod output;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -28,8 +29,10 @@ fn as_flag(option: coint::Opt, value: Option<&str>) -> String {
 
 fn main() -> ExitCode {
     coint::spell_options(as_flag);
-    let Cli { command, output } = Cli::parse();
-    let Err(error) = output.start().and_then(|session| command.run(&session)) else { return ExitCode::SUCCESS };
+    let matches = Cli::command().get_matches();
+    let Cli { command, output } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = files::check(&matches).and_then(|()| command.run(&output.start()?));
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
     let message = format!("error: {error}\n  help: {}", error.help());
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(std::io::stderr(), "{}", output::printable(&message));

@@ -38,7 +38,8 @@ impl FromStr for Counts {
         let ranges = text.split(',').map(range).collect::<Option<Vec<_>>>();
         let help =
             || format!("give positive numbers and ranges like 1..12 or 5,10,20, of at most {LONGEST_RANGE} values");
-        Ok(Self(ranges.ok_or_else(help)?.into_iter().flatten().collect()))
+        let counts: Vec<usize> = ranges.ok_or_else(help)?.into_iter().flatten().take(LONGEST_RANGE + 1).collect();
+        if counts.len() > LONGEST_RANGE { Err(help()) } else { Ok(Self(counts)) }
     }
 }
 

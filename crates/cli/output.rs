@@ -28,7 +28,7 @@ pub struct Output {
     /// Show only this table, in full
     #[arg(long, global = true, value_name = "NAME")]
     pub table: Option<String>,
-    /// Write to this file; a failed run leaves it as it was
+    /// Write to this file, or - for standard output; a failed run leaves it as it was
     #[arg(short, long, global = true, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Draw the result to FILE.svg or FILE.png
@@ -80,18 +80,14 @@ pub struct Session {
 }
 
 impl Output {
-    pub fn start(self) -> Result<Session> {
+    pub fn start(mut self) -> Result<Session> {
         if let Some(threads) = self.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
             let pool = if threads == 1 { pool.use_current_thread() } else { pool };
             pool.build_global()
                 .map_err(|cause| Error::usage(format!("cannot start {threads} threads: {cause}"), "lower --threads"))?;
         }
-        for path in self.output.iter().chain(&self.plot) {
-            if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-                return Err(Error::file("write", path, "its folder does not exist"));
-            }
-        }
+        self.output.take_if(|path| crate::files::is_standard_output(path));
         if self.format == Format::Json && self.table.is_some() {
             return Err(Error::usage("JSON always holds the whole result", "leave out --table, or use --format csv"));
         }

@@ -1,5 +1,6 @@
 //! The program as users run it.
 
+mod files;
 mod robustness;
 mod tables;
 

@@ -9,9 +9,10 @@ fn write_panel(folder: &tempfile::TempDir, header: &str, rows: impl Iterator<Ite
     path.display().to_string()
 }
 
-/// A result with no NaN in it, or an error that says what to do.
+/// A result with no NaN in it, or an error that says what to do. Tells whether it was a result.
 #[track_caller]
-fn assert_ends_well(line: &str) {
+#[must_use = "a test in which everything is refused checks nothing"]
+fn ends_well(line: &str) -> bool {
     let result = run(line);
     let (out, error) = (String::from_utf8_lossy(&result.stdout), String::from_utf8_lossy(&result.stderr));
     match result.status.code() {
@@ -19,6 +20,7 @@ fn assert_ends_well(line: &str) {
         Some(1 | 2) => assert!(error.starts_with("error: ") && error.contains("help"), "{line}: {error}"),
         _ => panic!("{line}: {error}"),
     }
+    result.status.success()
 }
 
 #[test]
@@ -42,6 +44,19 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
+fn names_beyond_ascii_give_valid_svg_and_latex() {
+    let (folder, data) = (tempfile::tempdir().unwrap(), output("simulate --rows 100"));
+    let file = write_panel(&folder, "date,Δ₹,«é»,日a\u{FFFE}b\u{FFFF}", data.lines().skip(1).map(String::from));
+    let plot = folder.path().join("plot.svg");
+    let latex = output(&format!("data {file} --format latex --plot {}", plot.display()));
+    let names =
+        [r"$\mathrm{\Delta}$\cointchar{₹}{INR}", r"\cointlatin{«}é\cointlatin{»}", r"\cointchar{日}{(U+65E5)}a b"];
+    assert!(names.iter().all(|name| latex.contains(name)) && latex.matches("\\providecommand").count() == 2, "{latex}");
+    let svg = std::fs::read_to_string(plot).unwrap();
+    assert!(svg.contains("Δ₹") && svg.contains("日ab") && !svg.contains(['\u{FFFE}', '\u{FFFF}']));
+}
+
+#[test]
 fn degenerate_data_ends_in_a_result_or_a_clear_error() {
     let (folder, data) = (tempfile::tempdir().unwrap(), output("simulate --rows 160"));
     let walks: Vec<Vec<f64>> =
@@ -60,44 +75,62 @@ fn degenerate_data_ends_in_a_result_or_a_clear_error() {
         &|t, j| walks[t.saturating_sub(j)][0],
     ];
     let plain: &dyn Fn(usize, usize) -> f64 = &|t, j| walks[t][j];
-    let short = [0, 1, 2, 5, 9].map(|rows| (rows, plain));
-    for (rows, shape) in shapes.map(|shape| (160, shape)).into_iter().chain(short) {
-        let file = write_panel(
-            &folder,
-            "a,b,c",
-            (0..rows).map(|t| format!("{:e},{:e},{:e}", shape(t, 0), shape(t, 1), shape(t, 2))),
-        );
-        let plot = folder.path().join("plot.svg").display().to_string();
-        analyses(&file, ["a", "b", "c"]).iter().for_each(|line| assert_ends_well(&format!("{line} --plot {plot}")));
+    let plot = folder.path().join("plot.svg").display().to_string();
+    let results = |rows: usize, shape: &dyn Fn(usize, usize) -> f64| {
+        let row = |t| format!("{:e},{:e},{:e}", shape(t, 0), shape(t, 1), shape(t, 2));
+        let lines = analyses(&write_panel(&folder, "a,b,c", (0..rows).map(row)), ["a", "b", "c"]);
+        let plotted = |line: &String| {
+            if line.starts_with("sensitivity") { line.clone() } else { format!("{line} --plot {plot}") }
+        };
+        lines.iter().map(|line| ends_well(&plotted(line))).collect::<Vec<bool>>()
+    };
+    assert!(!results(160, plain).contains(&false), "every command takes ordinary data");
+    assert!(!results(0, plain).contains(&true), "no command takes an empty file");
+    let short = [1, 2, 5, 9].map(|rows| (rows, plain));
+    let all: Vec<_> = shapes.map(|shape| (160, shape)).into_iter().chain(short).map(|(n, s)| results(n, s)).collect();
+    for command in 0..all[0].len() {
+        let taken = all.iter().filter(|results| results[command]).count();
+        assert!((3..all.len()).contains(&taken), "command {command} takes {taken} of {} odd panels", all.len());
     }
 }
 
 #[test]
 fn absurd_values_end_in_a_result_or_a_clear_error() {
+    // Each option comes with a value that works, so that a refusal is due to the absurd one.
     let options = [
-        ("rank sample:danish", "lags seasonal level draws placebo threads from statistic"),
-        ("vecm sample:danish --draws 0", "rank horizon restrict break"),
-        ("var sample:danish", "max-lags draws"),
-        ("engle-granger sample:danish", "leads diff-lags bandwidth"),
-        ("unit-root sample:danish", "diff-lags bandwidth"),
-        ("scan sample:danish", "size top holdout draws lags"),
-        ("rolling sample:danish --window 40 --method johansen", "step relations lags"),
-        ("cca sample:danish --left lrm --right i* --method kernel", "degree components penalty draws"),
-        ("simulate", "series rows rank adjustment momentum drift correlation beta"),
-        ("table johansen --dimension 2", "draws precision probabilities p-value observations weakly-exogenous break"),
-        ("table johansen --draws 100", "dimension"),
-        ("table airy", "terms"),
-        ("table wachter", "q"),
-        ("table unit-root", "series"),
-        ("table high-dim --series 3 --draws 100", "observations"),
-        ("table high-dim --observations 50 --draws 100", "series"),
-        ("table cca --right 2 --observations 30", "left"),
+        ("rank sample:danish", "lags=2 seasonal=4 level=0.1 draws=19 placebo=20 threads=1 from=1975 statistic=trace"),
+        ("vecm sample:danish --draws 0", "rank=1 horizon=2"),
+        ("vecm sample:danish --draws 0 --rank 1 --trend rconstant", "restrict=alpha[1,lry]=0 break=1980"),
+        ("var sample:danish", "max-lags=2 draws=39"),
+        ("engle-granger sample:danish", "leads=1 diff-lags=1 bandwidth=2"),
+        ("unit-root sample:danish", "diff-lags=1 bandwidth=2"),
+        ("scan sample:danish", "size=3 top=1 holdout=0.25 draws=19 lags=1"),
+        ("rolling sample:danish --window 40 --method johansen", "step=5 relations=2 lags=1"),
+        ("cca sample:danish --left lrm --right i* --method kernel", "degree=2 components=1 penalty=1 draws=19"),
+        ("simulate", "series=2 rows=9 rank=1 adjustment=0.5 momentum=0.1 drift=1 correlation=0.1"),
+        ("simulate --series 1 --alpha -0.5", "beta=1"),
+        ("table johansen --dimension 2", "draws=200 precision=1 probabilities=0.5 p-value=3"),
+        ("table johansen --dimension 2 --trend rtrend --draws 200", "observations=30 weakly-exogenous=1 break=0.5"),
+        ("table johansen --dimension 2 --observations 30 --draws 200", "lags=2"),
+        ("table johansen --draws 200", "dimension=2"),
+        ("table johansen", "dimension=200"),
+        ("table airy", "terms=2"),
+        ("table wachter", "q=3"),
+        ("table wachter --series 5", "observations=50"),
+        ("table wachter --observations 50", "series=5"),
+        ("table unit-root", "series=2"),
+        ("table high-dim --series 3 --draws 200", "observations=30"),
+        ("table high-dim --observations 50 --draws 200", "series=3"),
+        ("table high-dim --series 3 --observations 50 --draws 200", "lags=2 terms=2"),
+        ("table cca --right 2 --observations 30 --draws 200", "left=2"),
     ];
-    for (line, names) in options {
-        for name in names.split(' ') {
-            ["0", "-1", "nan", "1e300", "18446744073709551615"]
-                .iter()
-                .for_each(|value| assert_ends_well(&format!("{line} --{name}={value}")));
+    for (line, settings) in options {
+        for setting in settings.split_whitespace() {
+            assert!(ends_well(&format!("{line} --{setting}")), "{line} --{setting}");
+            let name = setting.split('=').next().unwrap();
+            let absurd = ["0", "-1", "nan", "1e300", "100000000000000000", "18446744073709551615"];
+            let results = absurd.map(|value| ends_well(&format!("{line} --{name}={value}")));
+            assert!(!results[2], "{line} takes --{name}=nan");
         }
     }
 }

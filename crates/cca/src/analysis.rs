@@ -2,44 +2,77 @@ use crate::data::{Data, Preparation};
 use crate::features::Features;
 use crate::pairs::{Pairs, Roots};
 use crate::{Cca, CcaMethod, Independence, Kernel, Signal};
-use coint_core::{Level, Panel, Result, Sample, Stamp, Test, Warning};
-use coint_linalg::{Mat, Matrix, serde_rows};
+use coint_core::{Array, Level, Panel, Result, Sample, Stamp, Test, Warning};
+use coint_linalg::{Mat, Matrix};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 const CHUNK_ROWS: usize = 4096;
 
 /// One block of an [`Analysis`]. Matrices have a row for each variable and a column for each pair.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Side {
     /// The names of the variables.
     pub columns: Vec<String>,
     /// The weights that make the scores. For a kernel, the rows are its features.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub weights: Mat<f64>,
     /// The correlation of each variable with each of its own block's scores.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub loadings: Mat<f64>,
     /// For ridge, the condition number of the covariance before and after the penalty; `None` if it is singular.
     pub condition: Option<[Option<f64>; 2]>,
 }
 
 /// The canonical variables on some rows, with a column for each pair.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Scores {
     /// The label of each row.
     pub dates: Vec<Stamp>,
     /// The left scores.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub left: Mat<f64>,
     /// The right scores.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub right: Mat<f64>,
     /// What was dropped or skipped in the rows.
     pub warnings: Vec<Warning>,
 }
 
+/// How the blocks were whitened, where that was not by their covariances alone.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Regularisation {
+    /// The penalty on each block.
+    pub penalty: Option<[f64; 2]>,
+    /// If the penalty was chosen, the first correlation on the rows that were held out.
+    pub cross_validated_correlation: Option<f64>,
+    /// The kernel.
+    pub kernel: Option<Kernel>,
+}
+
+/// The matrix whose singular values are the classical correlations c.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Geometry {
+    /// S_xx^(−½) S_xy S_yy^(−½).
+    pub whitened_cross_covariance: Option<Vec<Vec<f64>>>,
+    /// det S/(det S_xx · det S_yy) = Π(1 − c²).
+    pub joint_determinant: Option<f64>,
+}
+
+/// The classical correlations, judged against the law of pure noise.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Detection {
+    /// The correlations that stand clear of the noise.
+    pub signals: Vec<Signal>,
+    /// The smallest true correlation that this sample could reveal.
+    pub detectable_correlation: Option<f64>,
+    /// The dimensions of the two blocks and the degrees of freedom, where the null laws hold.
+    #[serde(skip)]
+    pub(crate) shape: Option<[usize; 3]>,
+}
+
 /// A fitted canonical correlation analysis.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Analysis {
     /// The method.
     pub method: CcaMethod,
@@ -57,26 +90,21 @@ pub struct Analysis {
     pub right: Side,
     /// The columns that were regressed out.
     pub given: Vec<String>,
-    /// The penalty on each block.
-    pub penalty: Option<[f64; 2]>,
-    /// If the penalty was chosen, the first correlation on the rows that were held out.
-    pub cross_validated_correlation: Option<f64>,
-    /// The kernel.
-    pub kernel: Option<Kernel>,
-    /// Classical: S_xx^(−½) S_xy S_yy^(−½).
-    pub whitened_cross_covariance: Option<Vec<Vec<f64>>>,
-    /// Classical: det S/(det S_xx · det S_yy) = Π(1 − c²).
-    pub joint_determinant: Option<f64>,
+    /// The penalty and the kernel.
+    #[serde(flatten)]
+    pub regularisation: Regularisation,
+    /// What only the classical method gives.
+    #[serde(flatten)]
+    pub geometry: Geometry,
     /// The default test of independence: the square of the first association, against random signs
     /// (classical) or permutations (kernel) of one block.
     pub largest_root: Option<Test>,
     /// Classical: the tests for Gaussian rows.
     #[serde(flatten)]
     pub independence: Option<Independence>,
-    /// Classical: the correlations that stand clear of the noise.
-    pub signals: Vec<Signal>,
-    /// Classical: the smallest true correlation that this sample could reveal.
-    pub detectable_correlation: Option<f64>,
+    /// Classical: what stands clear of the noise.
+    #[serde(flatten)]
+    pub detection: Detection,
     /// The level of the tests.
     pub level: Level,
     /// The seed of every simulation.
@@ -86,15 +114,17 @@ pub struct Analysis {
     /// What the reader should know besides.
     pub warnings: Vec<Warning>,
     #[serde(skip)]
-    pub(crate) preparation: Preparation,
-    #[serde(skip)]
-    pub(crate) panel: Option<Panel>,
+    pub(crate) scoring: Scoring,
+}
+
+/// What it takes to turn rows into the variables that the weights apply to.
+#[derive(Debug, Clone)]
+pub(crate) struct Scoring {
+    pub preparation: Preparation,
+    /// The fitted rows, unless a covariance matrix was given.
+    pub panel: Option<Panel>,
     /// The feature maps of a kernel, and the features' means.
-    #[serde(skip)]
-    pub(crate) features: Option<([Features; 2], Vec<f64>)>,
-    /// The dimensions of the two blocks and the degrees of freedom, where the null laws hold.
-    #[serde(skip)]
-    pub(crate) shape: Option<[usize; 3]>,
+    pub features: Option<([Features; 2], Vec<f64>)>,
 }
 
 impl Analysis {
@@ -132,37 +162,30 @@ impl Analysis {
             left: side(&names[..preparation.left], left_weights, left_loadings),
             right: side(&names[preparation.left..width], right_weights, right_loadings),
             given: names[width..].to_vec(),
-            penalty: None,
-            cross_validated_correlation: None,
-            kernel: None,
-            whitened_cross_covariance: None,
-            joint_determinant: None,
+            regularisation: Regularisation::default(),
+            geometry: Geometry::default(),
             largest_root: None,
             independence: None,
-            signals: vec![],
-            detectable_correlation: None,
+            detection: Detection::default(),
             level: settings.level,
             seed: settings.run.seed,
             sample: data.panel.as_ref().map(Panel::sample),
             warnings: data.warnings,
-            preparation,
-            panel: data.panel,
-            features: None,
-            shape: None,
+            scoring: Scoring { preparation, panel: data.panel, features: None },
         }
     }
 
     /// The scores of any rows that have the same columns, centred and scaled as the fitted rows were.
     pub fn score(&self, panel: &Panel) -> Result<Scores> {
-        Ok(self.scores_of(&self.preparation.source(panel)?, usize::MAX))
+        Ok(self.scores_of(&self.scoring.preparation.source(panel)?, usize::MAX))
     }
 
     pub(crate) fn scores_of(&self, source: &Panel, pairs: usize) -> Scores {
         let pairs = pairs.min(self.correlations.len());
         let mut scores = [(); 2].map(|()| Mat::zeros(source.rows(), pairs));
         for first in (0..source.rows()).step_by(CHUNK_ROWS) {
-            let mut values = self.preparation.apply(source, first..source.rows().min(first + CHUNK_ROWS));
-            if let Some((features, means)) = &self.features {
+            let mut values = self.scoring.preparation.apply(source, first..source.rows().min(first + CHUNK_ROWS));
+            if let Some((features, means)) = &self.scoring.features {
                 values = Features::centred_pair(features, &values, means);
             }
             let blocks = crate::pairs::split(&values, self.left.weights.nrows());

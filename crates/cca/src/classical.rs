@@ -1,10 +1,10 @@
 use crate::data::Data;
 use crate::pairs::{Pairs, split, whitened_cross, whitening};
 use crate::randomisation::SignFlips;
-use crate::{Analysis, Cca, Independence, SignalModel};
-use coint_core::{Code, Result, Test, Warning, counted};
+use crate::{Analysis, Cca, Detection, Geometry, Independence, SignalModel};
+use coint_core::{Code, Opt, Result, Test, Warning, counted};
 use coint_linalg::{Mat, Matrix, Svd};
-use coint_monte_carlo::bootstrap_tests;
+use coint_monte_carlo::{Stream, bootstrap_tests};
 
 const SAME: f64 = 1e-9;
 
@@ -12,6 +12,7 @@ pub(crate) fn analyse(data: Data, settings: &Cca) -> Result<Analysis> {
     let root = data.root();
     let roots = split(&root, data.preparation.left);
     let whitenings = roots.map(whitening);
+    // The correlations are the singular values of W_x'S_xy W_y, for any W with W'SW = I.
     let cross = whitened_cross(roots, &whitenings);
     let pairs = Pairs::new(&cross, &whitenings);
     let (left, right) = cross.shape();
@@ -22,14 +23,16 @@ pub(crate) fn analyse(data: Data, settings: &Cca) -> Result<Analysis> {
     let flips = (shape.is_some() && data.panel.is_some() && settings.draws != Some(0))
         .then(|| SignFlips::new(&data.rows, &whitenings));
     let tests = flips
-        .map(|flips| bootstrap_tests(&settings.run, "random signs", &flips, &squares, settings.draws, settings.level))
+        .map(|flips| bootstrap_tests(&settings.run, Stream::Signs, &flips, &squares, settings.draws, settings.level))
         .transpose()?;
     let mut analysis = Analysis::new(data, roots, pairs.truncated(settings.components.unwrap_or(usize::MAX)), settings);
-    // Any whitening is the symmetric one times a rotation, which is its polar factor.
-    let [left_turn, right_turn]: [Mat<f64>; 2] =
+    // Any whitening is W = S^(−½)Q, and the rotation is Q = UV' for W = UDV'.
+    let [left_rotation, right_rotation]: [Mat<f64>; 2] =
         whitenings.map(|whitening| Svd::new(whitening.as_ref())).map(|svd| svd.u.times_t(svd.v));
-    analysis.whitened_cross_covariance = Some(left_turn.times(cross).times_t(right_turn).to_rows());
-    analysis.joint_determinant = Some(squares.iter().map(|square| 1.0 - square).product());
+    analysis.geometry = Geometry {
+        whitened_cross_covariance: Some(left_rotation.times(cross).times_t(right_rotation).to_rows()),
+        joint_determinant: Some(squares.iter().map(|square| 1.0 - square).product()),
+    };
     analysis.warnings.extend(warnings);
     if let Some(shape) = shape {
         let (independence, model) =
@@ -40,11 +43,12 @@ pub(crate) fn analyse(data: Data, settings: &Cca) -> Result<Analysis> {
             tests.as_ref().is_none_or(|tests| tests[i].rejects(settings.level))
                 && model.p_value(squares[i]) <= settings.level.get()
         };
-        analysis.signals =
+        let signals =
             (0..squares.len()).take_while(|&i| is_clear(i)).map_while(|i| model.signal(squares[i].sqrt())).collect();
         analysis.largest_root = Some(tests.map_or(gaussian, |tests| tests[0]));
-        (analysis.detectable_correlation, analysis.independence, analysis.shape) =
-            (Some(model.detectable()), Some(independence), Some(shape));
+        analysis.independence = Some(independence);
+        analysis.detection =
+            Detection { signals, detectable_correlation: Some(model.detectable()), shape: Some(shape) };
     }
     Ok(analysis)
 }
@@ -64,7 +68,10 @@ fn degeneracies(squares: &[f64], ranks: [usize; 2], data: &Data) -> Vec<Warning>
     let forced = data.freedom.map_or(0, |freedom| (ranks[0] + ranks[1]).saturating_sub(freedom));
     if forced > 0 {
         let forced = counted(forced, "correlation");
-        findings.push(format!("there are more variables than rows, which forces {forced} to 1 and rules out every test; use --method ridge"));
+        findings.push(format!(
+            "there are more variables than rows, which forces {forced} to 1 and rules out every test; use {}",
+            Opt::Method.set("ridge")
+        ));
     } else if squares[0] > 1.0 - SAME {
         findings.push(
             "a correlation of 1 means that a combination of one block is exactly a combination of the other".into(),

@@ -1,7 +1,7 @@
 //! From a panel or a covariance matrix to the one form that all methods start from.
 
 use crate::Cca;
-use coint_core::{Code, Error, Panel, Result, Warning, listed, select};
+use coint_core::{Code, Error, Opt, Panel, Result, Warning, listed, select};
 use coint_linalg::{Factor, Mat, MatRef, Matrix, Svd, add_product, dot, inverse, mean, symmetric_eigen};
 
 /// Directions with less than this share of the largest singular value are rounding error.
@@ -44,7 +44,10 @@ impl Preparation {
             [&settings.left, &settings.right, &settings.given].map(|patterns| select(names, patterns));
         let (left, right) = (left?, right?);
         if left.is_empty() || right.is_empty() {
-            return Err(Error::usage("each block needs a column", "name them with --left and --right"));
+            return Err(Error::usage(
+                "each block needs a column",
+                format!("name them with {} and {}", Opt::Left, Opt::Right),
+            ));
         }
         let (positions, mut seen) = ([&left[..], &right, &given?].concat(), std::collections::HashSet::new());
         if let Some(&twice) = positions.iter().find(|&position| !seen.insert(position)) {
@@ -145,7 +148,9 @@ impl Data {
         }
         let raw = |j: usize| dot(panel.column(j), panel.column(j)).sqrt();
         preparation.finish(&mut rows, raw, (count - used) as f64, settings.standardize)?;
-        let warnings = panel.notes().iter().cloned().chain(serial_dependence(&rows, &preparation.names)).collect();
+        let (centred, help) = ((0..width).map(|j| rows.col_as_slice(j)), format!("for prices, use {}", Opt::Returns));
+        let warnings =
+            panel.notes().iter().cloned().chain(serial_dependence(centred, &preparation.names, &help)).collect();
         Ok(Self {
             preparation,
             panel: Some(panel),
@@ -188,7 +193,7 @@ impl Data {
         }
         preparation.finish(&mut values, |j| 1e6 * matrix[(j, j)].sqrt(), 1.0, settings.standardize)?;
         let used = 1 + root.ncols() - width;
-        rows.map_or(Ok(()), |rows| coint_core::ensure("--observations", rows, used + 2..=1_000_000_000_000))?;
+        rows.map_or(Ok(()), |rows| coint_core::ensure(Opt::Observations, rows, used + 2..=1_000_000_000_000))?;
         Ok(Self { preparation, panel: None, freedom: rows.map(|rows| rows - used), rows: values, warnings: vec![] })
     }
 
@@ -229,13 +234,19 @@ fn uncorrelated(mut residuals: Mat<f64>, basis: &Mat<f64>) -> Mat<f64> {
     residuals
 }
 
-fn serial_dependence(rows: &Mat<f64>, names: &[String]) -> Option<Warning> {
-    let bound = (4.0 / (rows.nrows() as f64).sqrt()).max(0.5);
-    let is_persistent =
-        |j: &usize| dot(rows.col_as_slice(*j), &rows.col_as_slice(*j)[1..]) > bound * rows.col(*j).squared_norm_l2();
-    let persistent: Vec<&String> = (0..rows.ncols()).filter(is_persistent).map(|j| &names[j]).collect();
+/// Warns of columns whose first autocorrelation is above ½ and four of its standard errors.
+pub(crate) fn serial_dependence(
+    centred: impl Iterator<Item = impl AsRef<[f64]>>,
+    names: &[String],
+    help: &str,
+) -> Option<Warning> {
+    let is_persistent = |column: &[f64]| {
+        dot(column, &column[1..]) > (4.0 / (column.len() as f64).sqrt()).max(0.5) * dot(column, column)
+    };
+    let persistent: Vec<&String> =
+        centred.zip(names).filter(|(column, _)| is_persistent(column.as_ref())).map(|(_, name)| name).collect();
     let message = format!(
-        "each row of {} is close to the one before, so correlations and p-values mislead; for prices, use --returns",
+        "each row of {} is close to the one before, so correlations and p-values mislead; {help}",
         listed(&persistent)
     );
     (!persistent.is_empty()).then(|| Warning::new(Code::SerialDependence, message))

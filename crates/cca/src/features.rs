@@ -1,6 +1,7 @@
 //! A kernel as a few explicit features, by pivoted Cholesky (Fine and Scheinberg 2001).
 
 use coint_linalg::{Mat, MatRef, Matrix, beside, dot};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The features of one block are never more than this, or a Gaussian kernel's than the second.
@@ -11,7 +12,7 @@ const CHUNK_ROWS: usize = 2048;
 const BANDWIDTH_ROWS: usize = 300;
 
 /// The similarity between two rows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Kernel {
@@ -45,7 +46,7 @@ impl Features {
         let scales = match kernel {
             Kernel::Gaussian => vec![median_distance(rows) * 2f64.sqrt(); width],
             _ if is_penalised => vec![1.0; width],
-            _ => rows.col_iter().map(|column| column.norm_l2() * (width as f64 / count as f64).sqrt()).collect(),
+            _ => rows.column_lengths().iter().map(|length| length * (width as f64 / count as f64).sqrt()).collect(),
         };
         let mut features =
             Self { kernel, degree: degree as i32, scales, pivots: Mat::zeros(width, 0), lower: Mat::zeros(0, 0) };

@@ -2,6 +2,7 @@ use crate::{Cca, SignalModel};
 use coint_core::{Result, Test};
 use coint_high_dim::Jacobi;
 use coint_monte_carlo::{Law, f_sf};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 const JACOBI_DRAWS: u64 = 4000;
@@ -9,7 +10,7 @@ const JACOBI_DRAWS: u64 = 4000;
 const ENDLESS: usize = 1_000_000_000;
 
 /// Wilks' test that the correlations from one on are all zero, by Rao's (1951) F.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Wilks {
     /// Λ = Π(1 − c²) over those correlations.
     pub lambda: f64,
@@ -18,7 +19,7 @@ pub struct Wilks {
 }
 
 /// P-values of the largest squared correlation for Gaussian rows.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct RootLaws {
     /// By its exact law, simulated.
     pub jacobi: Option<f64>,
@@ -30,7 +31,7 @@ pub struct RootLaws {
 
 /// The tests of independence for Gaussian rows. Their approximations match the exact mean and variance,
 /// and so hold for many variables too.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Independence {
     /// Wilks' tests from the first, second, … correlation on.
     pub wilks: Vec<Wilks>,

@@ -4,10 +4,10 @@ use crate::data::{Data, square_root};
 use crate::features::{Features, MOST_FEATURES};
 use crate::pairs::{Pairs, ridge_whitening, split};
 use crate::randomisation::Permutations;
-use crate::{Analysis, Cca, Kernel};
-use coint_core::{Code, Error, Result, Warning};
+use crate::{Analysis, Cca, Kernel, Regularisation};
+use coint_core::{Code, Error, Opt, Result, Warning};
 use coint_linalg::{Mat, Matrix, add_gram, mean};
-use coint_monte_carlo::bootstrap_test;
+use coint_monte_carlo::{Stream, bootstrap_test};
 
 const CHUNK_ROWS: usize = 2048;
 const COMPONENTS: usize = 3;
@@ -22,7 +22,10 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
     let dimensions = blocks.map(|block| Features::dimension(kernel, degree, block.ncols()));
     if let Some(dimension) = dimensions.into_iter().find(|&dimension| dimension.min(count) > MOST_FEATURES) {
         let message = format!("this kernel has {dimension} features in one block; the limit is {MOST_FEATURES}");
-        return Err(Error::usage(message, "use a lower --degree, fewer columns, or --kernel gaussian"));
+        return Err(Error::usage(
+            message,
+            format!("use a lower {}, fewer columns, or {}", Opt::Degree, Opt::Kernel.set("gaussian")),
+        ));
     }
     // Features that nearly span the rows would correlate perfectly with anything.
     let is_crowded = kernel == Kernel::Gaussian || dimensions[0].saturating_add(dimensions[1]) > count / 2;
@@ -54,7 +57,7 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
     let test = |permutations: Permutations| {
         bootstrap_test(
             &settings.run,
-            "permuting",
+            Stream::Permutations,
             &permutations,
             permutations.observed(),
             settings.draws,
@@ -66,10 +69,10 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
 
     let rows = std::mem::replace(&mut data.rows, Mat::new());
     let mut analysis = Analysis::new(data, roots, pairs, settings);
-    (analysis.penalty, analysis.kernel, analysis.largest_root, analysis.features) =
-        (Some(penalty), Some(kernel), largest_root, Some((maps, means)));
+    analysis.regularisation = Regularisation { penalty: Some(penalty), kernel: Some(kernel), ..Default::default() };
+    (analysis.largest_root, analysis.scoring.features) = (largest_root, Some((maps, means)));
     let scores = analysis.scores_of(&panel, usize::MAX);
-    let [left, right] = split(&rows, analysis.preparation.left);
+    let [left, right] = split(&rows, analysis.scoring.preparation.left);
     (analysis.left.loadings, analysis.right.loadings) = (
         crate::pairs::correlations(left, scores.left.as_ref()),
         crate::pairs::correlations(right, scores.right.as_ref()),
@@ -78,7 +81,10 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
 }
 
 fn overflow() -> Error {
-    Error::input("the kernel's values are too large to compute with", "use --standardize, or a lower --degree")
+    Error::input(
+        "the kernel's values are too large to compute with",
+        format!("use {}, or a lower {}", Opt::Standardize, Opt::Degree),
+    )
 }
 
 /// The means of the features, and the lower triangle of their covariance.

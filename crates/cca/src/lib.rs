@@ -19,7 +19,7 @@ mod settings;
 mod signals;
 mod summary;
 
-pub use analysis::{Analysis, Scores, Side};
+pub use analysis::{Analysis, Detection, Geometry, Regularisation, Scores, Side};
 pub use features::Kernel;
 pub use independence::{Independence, RootLaws, Wilks};
 pub use sensitivity::{Sensitivity, SensitivityRanking, Subset};

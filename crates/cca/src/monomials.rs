@@ -24,6 +24,13 @@ fn monomials(columns: &[usize], degree: u32) -> Vec<Monomial> {
     std::iter::successors(Some(vec![vec![]]), raised).skip(1).take(degree as usize).flatten().collect()
 }
 
+/// The mean of a column, and the reciprocal of its standard deviation.
+pub(crate) fn standardisation(values: &[f64]) -> (f64, f64) {
+    let centre = mean(values);
+    let variance = values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / values.len() as f64;
+    (centre, variance.sqrt().recip())
+}
+
 /// The Gram matrix of the monomials in some sets of standardised columns.
 pub(crate) struct Monomials {
     degree: u32,
@@ -32,17 +39,20 @@ pub(crate) struct Monomials {
 }
 
 impl Monomials {
-    pub fn new<'a>(panel: &Panel, sets: impl Iterator<Item = &'a Vec<usize>>, degree: u32) -> Self {
+    pub fn new<'a>(
+        panel: &Panel,
+        standardisation: &[(f64, f64)],
+        sets: impl Iterator<Item = &'a Vec<usize>>,
+        degree: u32,
+    ) -> Self {
         let mut positions: BTreeMap<Monomial, usize> =
             sets.flat_map(|set| monomials(set, degree)).chain([vec![]]).map(|monomial| (monomial, 0)).collect();
         positions.values_mut().enumerate().for_each(|(i, position)| *position = i);
         // In sorted order, a monomial comes after the one that lacks its last factor, and the constant first.
         let step = |monomial: &Monomial| {
             let (&column, parent) = monomial.split_last()?;
-            let (values, centre) = (panel.column(column), mean(panel.column(column)));
-            let spread =
-                (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / values.len() as f64).sqrt();
-            Some((positions[parent], values, centre, spread.recip()))
+            let (centre, scale) = standardisation[column];
+            Some((positions[parent], panel.column(column), centre, scale))
         };
         let (steps, width): (Vec<_>, _) = (positions.keys().filter_map(step).collect(), positions.len());
         let (mut gram, mut chunk) = (Mat::zeros(width, width), vec![1.0; CHUNK_ROWS * width]);

@@ -17,13 +17,18 @@ pub(crate) fn split(root: &Mat<f64>, left: usize) -> Roots<'_> {
     root.split_at_col(left).into()
 }
 
+/// The length of each column, and 1 for a column of zeros.
+fn divisors(matrix: MatRef<'_, f64>) -> Vec<f64> {
+    matrix.column_lengths().into_iter().map(|length| if length > 0.0 { length } else { 1.0 }).collect()
+}
+
 /// W with W'SW = I, with one column for each dimension that the block really has.
 pub(crate) fn whitening(root: MatRef<'_, f64>) -> Mat<f64> {
     let count = root.ncols();
     if let Some(factor) = (root.nrows() >= count).then(|| Factor::of(root).ok()).flatten() {
         return factor.lower().solve_lower_t(Mat::identity(count, count));
     }
-    let lengths: Vec<f64> = root.col_iter().map(|column| column.norm_l2().max(f64::MIN_POSITIVE)).collect();
+    let lengths = divisors(root);
     let svd = Svd::new(Mat::from_fn(root.nrows(), count, |i, j| root[(i, j)] / lengths[j]).as_ref());
     Mat::from_fn(count, svd.rank(RANK_TOLERANCE), |i, j| svd.v[(i, j)] / svd.values[j] / lengths[i])
 }
@@ -52,13 +57,12 @@ pub(crate) fn whitened_cross([left, right]: Roots<'_>, whitenings: &[Mat<f64>; 2
 
 /// The correlation of each centred variable with each score.
 pub(crate) fn correlations(variables: MatRef<'_, f64>, scores: MatRef<'_, f64>) -> Mat<f64> {
-    let lengths =
-        |matrix: MatRef<'_, f64>| matrix.col_iter().map(|column| column.norm_l2().max(1e-150)).collect::<Vec<_>>();
-    let (products, variables, scores) = (variables.t_times(scores), lengths(variables), lengths(scores));
+    let (products, variables, scores) = (variables.t_times(scores), divisors(variables), divisors(scores));
     Mat::from_fn(variables.len(), scores.len(), |i, j| products[(i, j)] / variables[i] / scores[j])
 }
 
 impl Pairs {
+    /// W_x'S_xy W_y = U·diag(c)·V' gives the associations c, and the weights a = W_x U and b = W_y V.
     pub fn new(cross: &Mat<f64>, whitenings: &[Mat<f64>; 2]) -> Self {
         let Svd { u, values, v } = Svd::new(cross.as_ref());
         Self { values, weights: [whitenings[0].times(u), whitenings[1].times(v)] }

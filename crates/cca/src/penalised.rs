@@ -2,8 +2,8 @@
 
 use crate::data::Data;
 use crate::pairs::{Pairs, Roots, penalised_covariance, split};
-use crate::{Analysis, Cca, CcaMethod};
-use coint_core::{Code, Error, Result, Warning};
+use crate::{Analysis, Cca, CcaMethod, Regularisation};
+use coint_core::{Code, Error, Opt, Result, Warning};
 use coint_linalg::{Mat, MatRef, Matrix, Svd, add_product, symmetric_eigenvalues};
 
 const FOLDS: usize = 5;
@@ -34,8 +34,8 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
         );
         data.warnings.push(Warning::new(Code::Approximate, message));
     }
-    let mut analysis =
-        Analysis { penalty, cross_validated_correlation: held_out, ..Analysis::new(data, roots, pairs, settings) };
+    let regularisation = Regularisation { penalty, cross_validated_correlation: held_out, kernel: None };
+    let mut analysis = Analysis { regularisation, ..Analysis::new(data, roots, pairs, settings) };
     if let Some(penalty) = penalty.filter(|_| settings.method == CcaMethod::Ridge) {
         let conditions = |side: usize| {
             Some(
@@ -111,7 +111,7 @@ fn cross_validate(data: &Data, roots: Roots<'_>, settings: &Cca) -> Result<([f64
     if data.panel.is_none() || count < 3 * FOLDS {
         return Err(Error::usage(
             format!("choosing the penalty needs at least {} rows of data", 3 * FOLDS + 1),
-            "give it with --penalty x,y",
+            format!("give it with {}", Opt::Penalty),
         ));
     }
     let mean_variance = |root: MatRef<'_, f64>| root.squared_norm_l2() / root.ncols() as f64;

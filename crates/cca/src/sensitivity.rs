@@ -1,10 +1,12 @@
+use crate::data::serial_dependence;
 use crate::features::{Features, MOST_DEGREE, MOST_FEATURES};
-use crate::monomials::Monomials;
+use crate::monomials::{Monomials, standardisation};
 use crate::{Cca, CcaMethod, Kernel};
-use coint_core::{Code, Document, Error, Panel, Report, Result, Sample, Table, Warning, ensure, row, select};
+use coint_core::{Code, Document, Error, Opt, Panel, Report, Result, Sample, Table, Warning, ensure, row, select};
 use coint_linalg::{Mat, eigenvalues};
-use coint_monte_carlo::Run;
+use coint_monte_carlo::{Run, Stream};
 use rand::RngExt;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -12,6 +14,7 @@ use std::ops::Range;
 const MOST_SUBSETS: usize = 10_000;
 /// Subsets share a Gram matrix of up to about this many monomials.
 const SHARED_FEATURES: usize = 300;
+const FEW_GROUPS: usize = 8;
 
 /// Ranks a model's inputs, alone and together, by their kernel correlation with its outputs
 /// (Yehia, Saleh, Taha and El-Shishiny). Both sides get the kernel (x'y + 1)^degree.
@@ -24,7 +27,7 @@ const SHARED_FEATURES: usize = 300;
 /// assert_eq!(ranking.subsets.len(), 3);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sensitivity {
     /// The input columns; `*` stands for any text.
@@ -47,7 +50,7 @@ impl Default for Sensitivity {
 }
 
 /// Some inputs, and how much of the outputs they account for.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Subset {
     /// The inputs.
     pub inputs: Vec<String>,
@@ -56,7 +59,7 @@ pub struct Subset {
 }
 
 /// The result of a [`Sensitivity`] analysis.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct SensitivityRanking {
     /// Every subset, by size and then by position.
     pub subsets: Vec<Subset>,
@@ -78,18 +81,32 @@ impl Sensitivity {
         };
         let (inputs, outputs) = (names(&self.inputs)?, names(&self.outputs)?);
         if inputs.is_empty() || outputs.is_empty() {
-            return Err(Error::usage("there must be an input and an output", "name them with --inputs and --outputs"));
+            return Err(Error::usage(
+                "there must be an input and an output",
+                format!("name them with {} and {}", Opt::Inputs, Opt::Outputs),
+            ));
         }
-        ensure("--degree", self.degree, 1..=MOST_DEGREE)?;
+        ensure(Opt::Degree, self.degree, 1..=MOST_DEGREE)?;
         if let Some(both) = inputs.iter().find(|input| outputs.contains(input)) {
             return Err(Error::usage(format!("`{both}` is an input and an output"), "keep it on one side"));
         }
         let (panel, members) = (panel.select(inputs.iter().chain(&outputs))?, self.subsets(inputs.len())?);
         let (targets, groups) = ((inputs.len()..panel.series()).collect(), self.groups(&members, outputs.len()));
-        let ranked =
-            self.run.map("ranking subsets", groups.len(), |i| self.associations(&panel, groups[i], &targets))?;
+        let scales: Vec<_> = panel.columns().map(standardisation).collect();
+        let rank = |group: usize, run: &Run| self.associations(&panel, &scales, groups[group], &targets, run);
+        // Only the outermost loop is parallel: over the groups if they can fill the threads, else within each.
+        let ranked: Vec<_> = match groups.len() {
+            count @ ..FEW_GROUPS => (0..count).map(|group| rank(group, &self.run)).collect::<Result<_>>()?,
+            count => self.run.map("ranking subsets", count, |group| rank(group, &Run::default()))?,
+        };
         let (subsets, mut warnings): (Vec<_>, Vec<_>) = ranked.into_iter().flatten().unzip();
-        let warnings = panel.notes().iter().cloned().chain(warnings.pop().flatten()).collect();
+        let centred = panel
+            .columns()
+            .zip(&scales)
+            .map(|(column, (centre, _))| column.iter().map(|value| value - centre).collect::<Vec<_>>());
+        let serial =
+            serial_dependence(centred, panel.names(), "give independent runs, or ignore this if they were only sorted");
+        let warnings = panel.notes().iter().cloned().chain(serial).chain(warnings.pop().flatten()).collect();
         Ok(SensitivityRanking { subsets, outputs, degree: self.degree, sample: panel.sample(), warnings })
     }
 
@@ -115,8 +132,10 @@ impl Sensitivity {
     fn associations(
         &self,
         panel: &Panel,
+        scales: &[(f64, f64)],
         group: &[Vec<usize>],
         targets: &Vec<usize>,
+        run: &Run,
     ) -> Result<Vec<(Subset, Option<Warning>)>> {
         let names = |set: &[usize]| set.iter().map(|&j| panel.names()[j].clone()).collect::<Vec<_>>();
         let is_plain = |subset: &&Vec<usize>| {
@@ -126,7 +145,7 @@ impl Sensitivity {
         let shared = group
             .iter()
             .any(|subset| is_plain(&subset))
-            .then(|| Monomials::new(panel, group.iter().filter(is_plain).chain([targets]), self.degree));
+            .then(|| Monomials::new(panel, scales, group.iter().filter(is_plain).chain([targets]), self.degree));
         let analyse = |subset: &Vec<usize>| {
             let plain =
                 shared.as_ref().filter(|_| is_plain(&subset)).and_then(|shared| shared.correlation(subset, targets));
@@ -140,11 +159,11 @@ impl Sensitivity {
             let warning = fit.warnings.into_iter().find(|warning| warning.code == Code::Degenerate);
             Ok((Subset { inputs: fit.left.columns, association: fit.associations[0] }, warning))
         };
-        group.iter().map(analyse).collect()
+        run.map("ranking subsets", group.len(), |i| analyse(&group[i]))
     }
 
     fn subsets(&self, inputs: usize) -> Result<Vec<Vec<usize>>> {
-        self.max_size.map_or(Ok(()), |size| ensure("--max-size", size, 1..=MOST_SUBSETS))?;
+        self.max_size.map_or(Ok(()), |size| ensure(Opt::MaxSize, size, 1..=MOST_SUBSETS))?;
         let (mut subsets, mut next): (Vec<Vec<usize>>, usize) = (vec![vec![]], 0);
         while let Some(smaller) =
             subsets.get(next).filter(|subset| subset.len() < self.max_size.unwrap_or(inputs)).cloned()
@@ -156,7 +175,7 @@ impl Sensitivity {
             if subsets.len() > MOST_SUBSETS {
                 return Err(Error::usage(
                     format!("{inputs} inputs have more than {MOST_SUBSETS} subsets"),
-                    "limit their size with --max-size",
+                    format!("limit their size with {}", Opt::MaxSize),
                 ));
             }
         }
@@ -175,7 +194,8 @@ impl Sensitivity {
     ) -> Result<SensitivityRanking> {
         ensure("the number of rows", rows, 10..=10_000_000)?;
         ensure("the number of eigenvalues", dominant, 1..=100)?;
-        let (mut rng, mut columns) = (self.run.rng("parameters", 0), vec![vec![]; parameters.len() + 2 * dominant]);
+        let (mut rng, mut columns) =
+            (self.run.rng(Stream::Parameters, 0), vec![vec![]; parameters.len() + 2 * dominant]);
         for _ in 0..rows {
             let point: Vec<f64> = parameters
                 .iter()
@@ -203,7 +223,7 @@ impl Sensitivity {
 }
 
 impl Report for SensitivityRanking {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let mut ranked: Vec<&Subset> = self.subsets.iter().collect();
         ranked.sort_by(|a, b| a.inputs.len().cmp(&b.inputs.len()).then(b.association.total_cmp(&a.association)));
         let mut document = Document::default();

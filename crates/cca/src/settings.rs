@@ -1,12 +1,15 @@
 use crate::data::Data;
 use crate::{Analysis, Kernel, classical, kernel, penalised};
-use coint_core::{Error, Level, Panel, Result, ensure};
+use coint_core::{Error, Level, Opt, Panel, Result, ensure};
 use coint_linalg::MatRef;
 use coint_monte_carlo::Run;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How the two blocks are whitened.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum CcaMethod {
@@ -32,7 +35,7 @@ pub enum CcaMethod {
 /// assert!((Cca::new(["x"], ["y"]).run(&panel)?.correlations[0] - 1.0).abs() < 1e-12);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cca {
     /// The columns of one block; `*` stands for any text.
@@ -102,7 +105,7 @@ impl Cca {
         self.validate()?;
         if self.returns || self.method == CcaMethod::Kernel {
             return Err(Error::usage(
-                "--returns and kernels need the rows, not their covariance",
+                format!("{} and kernels need the rows, not their covariance", Opt::Returns),
                 "give the data itself",
             ));
         }
@@ -118,25 +121,25 @@ impl Cca {
     }
 
     fn validate(&self) -> Result<()> {
-        self.components.map_or(Ok(()), |components| ensure("--components", components, 1..=100_000))?;
-        self.degree.map_or(Ok(()), |degree| ensure("--degree", degree, 1..=crate::features::MOST_DEGREE))?;
+        self.components.map_or(Ok(()), |components| ensure(Opt::Components, components, 1..=100_000))?;
+        self.degree.map_or(Ok(()), |degree| ensure(Opt::Degree, degree, 1..=crate::features::MOST_DEGREE))?;
         let range = if self.method == CcaMethod::Sparse { 0.001..=1.0 } else { 0.0..=1e100 };
-        self.penalty.iter().flatten().try_for_each(|&penalty| ensure("--penalty", penalty, range.clone()))?;
+        self.penalty.iter().flatten().try_for_each(|&penalty| ensure(Opt::Penalty, penalty, range.clone()))?;
         let is_kernel = self.method == CcaMethod::Kernel;
         let ignored = [
             (
-                "--penalty",
+                Opt::Penalty,
                 self.penalty.is_some() && matches!(self.method, CcaMethod::Classical | CcaMethod::Pls),
-                "--method ridge, sparse or kernel",
+                format!("{}, sparse or kernel", Opt::Method.set("ridge")),
             ),
-            ("--smooth", self.smooth && self.method != CcaMethod::Ridge, "--method ridge"),
-            ("--kernel", self.kernel.is_some() && !is_kernel, "--method kernel"),
+            (Opt::Smooth, self.smooth && self.method != CcaMethod::Ridge, Opt::Method.set("ridge")),
+            (Opt::Kernel, self.kernel.is_some() && !is_kernel, Opt::Method.set("kernel")),
             (
-                "--degree",
+                Opt::Degree,
                 self.degree.is_some() && !(is_kernel && self.kernel() == Kernel::Polynomial),
-                "--method kernel --kernel polynomial",
+                format!("{} {}", Opt::Method.set("kernel"), Opt::Kernel.set("polynomial")),
             ),
-            ("--given", !self.given.is_empty() && is_kernel, "a linear method"),
+            (Opt::Given, !self.given.is_empty() && is_kernel, "a linear method".into()),
         ];
         ignored.iter().find(|(_, is_ignored, _)| *is_ignored).map_or(Ok(()), |(option, _, need)| {
             Err(Error::usage(format!("{option} needs {need}"), format!("leave out {option}, or use {need}")))

@@ -1,10 +1,11 @@
 use coint_core::{Chart, Figure, Layer, Result};
 use coint_high_dim::{AirySum, Wachter};
 use coint_monte_carlo::Law;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A true correlation, and what a sample makes of it.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Signal {
     /// The true correlation ρ.
     pub correlation: f64,

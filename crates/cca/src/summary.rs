@@ -15,6 +15,7 @@ impl Analysis {
             format!("The first pair of scores has a correlation of {:.3}", self.correlations.first().unwrap_or(&0.0));
         let Some(test) = self.largest_root else {
             let held_out = self
+                .regularisation
                 .cross_validated_correlation
                 .map(|correlation| format!(", and of {correlation:.3} on rows that were held out"));
             return format!("{first}{}.", held_out.unwrap_or_default());
@@ -39,10 +40,14 @@ impl Analysis {
         if !self.given.is_empty() {
             text += &format!(", given {}", listed(&self.given));
         }
-        text.extend(self.kernel.map(|kernel| format!(", {kernel} kernel")));
-        text.extend(self.penalty.map(|[x, y]| format!(", penalties {} and {}", format_number(x), format_number(y))));
-        text.extend(self.cross_validated_correlation.map(|_| " by cross-validation"));
-        let returns = if self.preparation.returns { " (as returns)" } else { "" };
+        text.extend(self.regularisation.kernel.map(|kernel| format!(", {kernel} kernel")));
+        text.extend(
+            self.regularisation
+                .penalty
+                .map(|[x, y]| format!(", penalties {} and {}", format_number(x), format_number(y))),
+        );
+        text.extend(self.regularisation.cross_validated_correlation.map(|_| " by cross-validation"));
+        let returns = if self.scoring.preparation.returns { " (as returns)" } else { "" };
         text + &self
             .sample
             .as_ref()
@@ -90,7 +95,7 @@ impl Analysis {
             "signals",
             title,
             ["pair", "in sample", "true", "left angle", "right angle"],
-            self.signals.iter().enumerate().map(row),
+            self.detection.signals.iter().enumerate().map(row),
         )
         .on_screen(10)
     }
@@ -136,18 +141,18 @@ impl Independence {
 }
 
 impl Report for Analysis {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (mut document, pairs) = (Document::default(), self.correlations.len());
         document.say(self.headline());
         document.say(self.description());
         document.show(self.pairs_table());
-        if let Some(detectable) = self.detectable_correlation {
+        if let Some(detectable) = self.detection.detectable_correlation {
             document.say(format!(
                 "Clear of the noise: {}. A true correlation below {detectable:.3} would not show in this sample.",
-                counted(self.signals.len(), "signal")
+                counted(self.detection.signals.len(), "signal")
             ));
         }
-        if !self.signals.is_empty() {
+        if !self.detection.signals.is_empty() {
             document.show(self.signals_table());
         }
         if let Some((left, right)) = self.left.condition.zip(self.right.condition) {
@@ -162,14 +167,20 @@ impl Report for Analysis {
         }
         self.independence.iter().for_each(|tests| document.show(tests.table(self.correlations[0].powi(2))));
         let is_short = self.left.columns.len() + self.right.columns.len() <= 16 && pairs <= SHOWN_PAIRS;
-        let rows = |is_main: bool| if is_main && is_short { usize::MAX } else { 0 };
-        if self.kernel.is_none() {
-            document.show(self.side_table("weights", "Weights", |side| &side.weights, pairs).on_screen(rows(true)));
-        }
+        let is_linear = self.regularisation.kernel.is_none();
+        let weights = move |name: &str| self.side_table(name, "Weights", |side| &side.weights, pairs);
         let title = "Loadings: the correlation of each column with its own block's scores";
-        document.show(
-            self.side_table("loadings", title, |side| &side.loadings, pairs).on_screen(rows(self.kernel.is_some())),
-        );
+        let loadings = move |name: &str| self.side_table(name, title, |side| &side.loadings, pairs);
+        match (is_linear, is_short) {
+            (true, true) => document.show(weights("weights")),
+            (true, false) => document.offer("weights", weights),
+            (false, _) => {}
+        }
+        if is_short && !is_linear {
+            document.show(loadings("loadings"))
+        } else {
+            document.offer("loadings", loadings)
+        }
         document
     }
 
@@ -178,25 +189,29 @@ impl Report for Analysis {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let mut figures: Vec<Figure> = self.panel.iter().flat_map(|panel| self.scores_of(panel, 1).figures()).collect();
+        let mut figures: Vec<Figure> =
+            self.scoring.panel.iter().flat_map(|panel| self.scores_of(panel, 1).figures()).collect();
         if let Some((model, count)) = self
+            .detection
             .shape
             .and_then(|[left, right, freedom]| Some((SignalModel::new(left, right, freedom).ok()?, left.min(right))))
         {
             let squares: Vec<f64> = self.correlations.iter().map(|correlation| correlation * correlation).collect();
             if squares.len() == count {
-                let spectrum =
-                    Figure::stacked("spectrum", [spectrum_chart(&squares, &model.wachter, self.signals.len())]);
+                let spectrum = Figure::stacked(
+                    "spectrum",
+                    [spectrum_chart(&squares, &model.wachter, self.detection.signals.len())],
+                );
                 figures.insert(if count >= 10 { 0 } else { figures.len() }, spectrum);
             }
-            figures.push(model.figure(&self.signals));
+            figures.push(model.figure(&self.detection.signals));
         }
         figures
     }
 }
 
 impl Report for Scores {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let pairs = self.left.ncols();
         let header = std::iter::once("date".into())
             .chain((1..=pairs).flat_map(|pair| [format!("left {pair}"), format!("right {pair}")]));

@@ -45,7 +45,7 @@ fn scores_are_orthonormal_and_correlate_in_pairs() {
     let diagonal = Mat::from_fn(3, 3, |i, j| if i == j { fit.correlations[i] } else { 0.0 });
     assert!((scores.left.t_times(&scores.left).scaled(1.0 / 119.0) - Mat::<f64>::identity(3, 3)).norm_max() < 1e-12);
     assert!((scores.left.t_times(&scores.right).scaled(1.0 / 119.0) - diagonal).norm_max() < 1e-12);
-    let whitened = from_rows(fit.whitened_cross_covariance.as_ref().unwrap());
+    let whitened = from_rows(fit.geometry.whitened_cross_covariance.as_ref().unwrap());
     assert_close(&coint_linalg::Svd::new(whitened.as_ref()).values, &fit.correlations, 1e-12);
 }
 
@@ -129,7 +129,7 @@ fn cross_validated_sparse_weights_find_the_few_variables_that_matter() {
     let fit = plain().method(CcaMethod::Sparse).run(&panel).unwrap();
     let weights = fit.left.weights.column_vec(0);
     assert!(dot(&weights[..2], &weights) > 0.95 && weights.iter().filter(|&&weight| weight == 0.0).count() > 15);
-    assert!((0.7..0.9).contains(&fit.cross_validated_correlation.unwrap()));
+    assert!((0.7..0.9).contains(&fit.regularisation.cross_validated_correlation.unwrap()));
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn the_signal_formulas_describe_simulated_samples() {
         };
         Ok([
             fit.correlations[0],
-            fit.signals[0].correlation,
+            fit.detection.signals[0].correlation,
             angle(scores.left.col_as_slice(0), panel.column(0)),
             angle(scores.right.col_as_slice(0), panel.column(40)),
         ])
@@ -221,4 +221,14 @@ fn the_signal_formulas_describe_simulated_samples() {
     let means: Vec<f64> = (0..4).map(|i| all.iter().map(|values| values[i]).sum::<f64>() / 40.0).collect();
     assert_close(&means[..2], &[expected.sample_correlation, 0.7], 0.012);
     assert_close(&means[2..], &[expected.left_angle, expected.right_angle], 1.5);
+}
+
+#[test]
+fn a_sensitivity_ranking_warns_of_rows_that_depend_on_the_one_before() {
+    let runs = related(300);
+    let walk = |column: &[f64]| (1..=column.len()).map(|t| column[..t].iter().sum()).collect();
+    let walks = Panel::from_columns(runs.names().iter().cloned().zip(runs.columns().map::<Vec<f64>, _>(walk))).unwrap();
+    let ranking = Sensitivity { inputs: vec!["x*".into()], outputs: vec!["y3".into()], ..Default::default() };
+    let codes = |panel| ranking.run(panel).unwrap().warnings.iter().map(|warning| warning.code).collect::<Vec<_>>();
+    assert_eq!((codes(&runs), codes(&walks)), (vec![], vec![Code::SerialDependence]));
 }

@@ -21,7 +21,9 @@ pub use study::{Findings, Study};
 /// The parts of results.
 pub mod results {
     pub use crate::study::Variant;
-    pub use coint_cca::{Independence, RootLaws, Scores, Side, Signal, SignalModel, Subset, Wilks};
+    pub use coint_cca::{
+        Detection, Geometry, Independence, Regularisation, RootLaws, Scores, Side, Signal, SignalModel, Subset, Wilks,
+    };
     pub use coint_high_dim::HighDim;
     pub use coint_johansen::{Johansen, LongRun, PriceShare, RankHypothesis, RestrictionTest, SeriesTests};
     pub use coint_rank::{Bootstrap, Placebo};
@@ -45,12 +47,12 @@ pub mod laws {
 pub mod tables {
     pub use coint_high_dim::{AiryTable, CcaTable, HighDimTable, WachterTable};
     pub use coint_johansen::JohansenTable;
-    pub use coint_monte_carlo::{CriticalValues, Family, GRID, Shard, Tabulation, merge};
+    pub use coint_monte_carlo::{CriticalValues, Family, GRID, Shard, Tabulation, is_checkpoint, merge};
     pub use coint_unit_root::UnitRootTable;
 }
 
 /// Results as Markdown, LaTeX, HTML, CSV and plots.
 pub mod render {
-    pub use coint_core::{Block, Cell, Chart, Layer, write_atomically};
+    pub use coint_core::{Block, Cell, Chart, Destination, Layer, write_atomically};
     pub use coint_report::*;
 }

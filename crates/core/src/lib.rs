@@ -36,7 +36,7 @@ pub use figure::{Chart, Figure, Layer};
 pub use frequency::Frequency;
 pub use number::{counted, extremes, format_number, format_p_value, listed, percent};
 pub use option::{Opt, Spelling, spell_options};
-pub use output::write_atomically;
+pub use output::{Destination, write_atomically};
 pub use panel::{Panel, Sample};
 pub use period::Period;
 pub use prepare::Preparation;

@@ -1,9 +1,9 @@
 //! The laws of this crate as tables of critical values.
 
 use crate::{AirySum, Jacobi, LargeKDesign, TracyWidom, Wachter};
-use coint_core::{Error, Result, ensure};
+use coint_core::{Error, Opt, Result, ensure};
 use coint_linalg::batch::{LANES, Tridiagonal};
-use coint_monte_carlo::{Family, Law, Plan, Sampler, Stack, Worker, normal};
+use coint_monte_carlo::{Family, Identity, Law, Plan, Sampler, Stack, Worker, normal};
 
 /// Directly simulated panels are held in memory, one per thread.
 const LARGEST_PANEL: usize = 50_000_000;
@@ -18,7 +18,7 @@ pub struct AiryTable {
 impl Family for AiryTable {
     fn plan(&self) -> Result<Plan> {
         let cells = self.terms.iter().map(|&terms| vec![terms.into()]).collect();
-        Ok(Plan::new("Sums of the largest Airy points", &["terms"], cells, false))
+        Ok(Plan::new(Identity::new("airy", 1), "Sums of the largest Airy points", &["terms"], cells, false))
     }
 
     fn known(&self) -> Option<(Vec<Box<dyn Law>>, &'static str)> {
@@ -45,7 +45,7 @@ impl Family for WachterTable {
     fn plan(&self) -> Result<Plan> {
         let Wachter { p, q, lower, upper } = self.0;
         let title = format!("The Wachter law, from {lower:.6} to {upper:.6}");
-        Ok(Plan::new(title, &["p", "q"], vec![vec![p.into(), q.into()]], true))
+        Ok(Plan::new(Identity::new("wachter", 1), title, &["p", "q"], vec![vec![p.into(), q.into()]], true))
     }
 
     fn known(&self) -> Option<(Vec<Box<dyn Law>>, &'static str)> {
@@ -55,7 +55,7 @@ impl Family for WachterTable {
     fn sampler(&self) -> Result<Box<dyn Sampler + '_>> {
         Err(Error::usage(
             "the Wachter law is exact, and needs no simulation",
-            "leave out --draws, --precision and --checkpoint",
+            format!("leave out {}, {} and {}", Opt::Draws, Opt::Precision, Opt::Checkpoint),
         ))
     }
 }
@@ -76,7 +76,7 @@ impl Family for CcaTable {
         let cells =
             self.observations.iter().map(|&rows| vec![self.left.into(), self.right.into(), rows.into()]).collect();
         let title = "The largest squared canonical correlation of independent blocks";
-        Ok(Plan::new(title, &["left", "right", "observations"], cells, true))
+        Ok(Plan::new(Identity::new("cca", 1), title, &["left", "right", "observations"], cells, true))
     }
 
     fn sampler(&self) -> Result<Box<dyn Sampler + '_>> {
@@ -105,12 +105,17 @@ pub struct HighDimTable {
 
 impl Family for HighDimTable {
     fn plan(&self) -> Result<Plan> {
+        Plan::check_count(&[self.observations.len(), self.terms.len()])?;
         let cell = |size: usize, terms: usize| [self.series, size, self.lags, terms].map(Into::into).to_vec();
         let cells =
             self.observations.iter().flat_map(|&size| self.terms.iter().map(move |&terms| cell(size, terms))).collect();
         let corrected = if self.finite_sample_correction { " with the finite-sample correction" } else { "" };
         let route = if self.jacobi { "by the Jacobi approximation" } else { "on Gaussian random walks" };
+        let identity = Identity::new("high-dim", 1)
+            .with("finite_sample_correction", self.finite_sample_correction)
+            .with("jacobi", self.jacobi);
         Ok(Plan::new(
+            identity,
             format!("The large-K statistic{corrected}, {route}"),
             &["series", "observations", "lags", "terms"],
             cells,
@@ -119,7 +124,7 @@ impl Family for HighDimTable {
     }
 
     fn sampler(&self) -> Result<Box<dyn Sampler + '_>> {
-        self.terms.iter().try_for_each(|&terms| ensure("--terms", terms, 1..=self.series))?;
+        self.terms.iter().try_for_each(|&terms| ensure(Opt::Terms, terms, 1..=self.series))?;
         let one = |&size: &usize| {
             let design = LargeKDesign::new(self.series, size, self.lags, self.finite_sample_correction)?;
             let spare = size - (self.lags + 1) * self.series;
@@ -129,7 +134,7 @@ impl Family for HighDimTable {
                 .transpose()?;
             if !self.jacobi {
                 let cells = size.saturating_mul(self.series * self.lags);
-                ensure("series × observations × lags without --jacobi", cells, 1..=LARGEST_PANEL)?;
+                ensure(format_args!("series × observations × lags without {}", Opt::Jacobi), cells, 1..=LARGEST_PANEL)?;
             }
             Ok(Box::new(NullStatistics { design, jacobi, terms: &self.terms }) as _)
         };

@@ -1,8 +1,8 @@
 use crate::limit::LimitSampler;
 use crate::{JohansenLaw, LimitDesign, Statistic};
-use coint_core::{Error, Panel, Result, ensure};
+use coint_core::{Error, Opt, Panel, Result, ensure};
 use coint_linalg::Mat;
-use coint_monte_carlo::{Family, Law, Plan, Sampler, Stack};
+use coint_monte_carlo::{Family, Identity, Law, Plan, Sampler, Stack};
 use coint_var_model::{Design, Dynamics, Lags, NullSampler, Process, Shocks, Spec, Trend};
 use serde_json::Value;
 
@@ -103,7 +103,8 @@ impl Family for JohansenTable {
     fn plan(&self) -> Result<Plan> {
         self.designs().iter().try_for_each(LimitDesign::validate)?;
         let count = [self.trends.len(), self.statistics.len(), self.dimensions.len(), self.observations.len().max(1)];
-        Plan::check_count(count.into_iter().fold(1, usize::saturating_mul))?;
+        Plan::check_count(&count)?;
+        self.dimensions.iter().try_for_each(|&dimension| ensure(Opt::Dimension, dimension, 1..=1_000_000))?;
         let mut parameters = vec!["trend", "statistic", "dimension"];
         let mut cells: Vec<Vec<Value>> =
             self.cells().map(|(t, s, d)| vec![t.to_string().into(), s.to_string().into(), d.into()]).collect();
@@ -124,7 +125,11 @@ impl Family for JohansenTable {
             title += &format!(", with {} weakly exogenous series", self.weakly_exogenous);
         }
         self.breaks.iter().for_each(|share| title += &format!(", with a break at {share}"));
-        Ok(Plan::new(title, &parameters, cells, true))
+        let identity = Identity::new("johansen", 1)
+            .with("drift", self.drift && !self.observations.is_empty())
+            .with("weakly_exogenous", self.weakly_exogenous)
+            .with("breaks", self.breaks.clone());
+        Ok(Plan::new(identity, title, &parameters, cells, true))
     }
 
     fn known(&self) -> Option<(Vec<Box<dyn Law>>, &'static str)> {

@@ -2,7 +2,7 @@ use crate::Tabulated;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-/// The probabilities at which built-in tables hold quantiles; `--probabilities grid` on the command line.
+/// The probabilities at which built-in tables hold quantiles.
 pub const GRID: [f64; 23] = [
     0.0001, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.975, 0.99,
     0.995, 0.999, 0.9995, 0.9999,

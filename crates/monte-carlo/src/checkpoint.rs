@@ -1,13 +1,13 @@
-//! The file that holds a simulation in progress, or one shard of it.
+//! A simulation in progress, or one shard of it.
 
+use crate::checkpoint_file::{damaged, load};
 use crate::tally::Tally;
 use crate::{CriticalValues, Plan};
-use coint_core::{Error, Result, ensure, write_atomically};
+use coint_core::{Error, Opt, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-/// Raise this with any change to the file or to the bins, and keep reading the older versions.
-const FORMAT: u32 = 1;
+pub(crate) const MOST_DRAWS: u64 = 1_000_000_000_000;
 
 /// Part `index` of `count`, counted from 1 and written `3/8`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,9 +60,19 @@ pub(crate) struct Job {
     pub p_value_of: Option<f64>,
 }
 
+impl Job {
+    pub fn validate(&self) -> Result<()> {
+        Plan::check_count(&[self.plan.cells.len()])?;
+        ensure(format_args!("the number of {}", Opt::Probabilities), self.probabilities.len(), 1..=1000)?;
+        self.probabilities.iter().try_for_each(|&p| ensure("a probability", p, 1e-12..=1.0 - 1e-12))?;
+        ensure(Opt::Draws, self.draws, 100..=MOST_DRAWS)?;
+        self.precision.map_or(Ok(()), |precision| ensure(Opt::Precision, precision, 1e-6..=1e6))?;
+        self.p_value_of.map_or(Ok(()), |statistic| ensure(Opt::PValue, statistic, -1e12..=1e12))
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct State {
-    format: u32,
     pub version: String,
     pub command: String,
     pub job: Job,
@@ -73,55 +83,47 @@ pub(crate) struct State {
 
 impl State {
     pub fn new(tallies: Vec<Tally>, job: Job, shard: Shard, command: &str) -> Self {
-        Self {
-            format: FORMAT,
-            version: env!("CARGO_PKG_VERSION").into(),
-            command: command.into(),
-            job,
-            shard,
-            done: 0,
-            tallies,
-        }
+        Self { version: env!("CARGO_PKG_VERSION").into(), command: command.into(), job, shard, done: 0, tallies }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        write_atomically(path, &serde_json::to_vec(self).expect("a state has only text keys"))
+    /// Whether a run could have left this state. Files of format 1 have no other guard.
+    pub fn is_whole(&self) -> bool {
+        let Plan { cells, parameters, is_positive, .. } = &self.job.plan;
+        self.job.validate().is_ok()
+            && self.shard.of(self.job.draws).is_ok_and(|draws| self.done <= draws.end - draws.start)
+            && self.tallies.len() == cells.len()
+            && cells.iter().all(|cell| cell.len() == parameters.len())
+            && self.tallies.iter().all(|tally| tally.is_positive == *is_positive && tally.is_whole(self.done))
     }
 
-    fn load(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: u32,
+    fn check_sampler(&self, path: &Path, job: &Job) -> Result<()> {
+        let (own, other) = (self.job.plan.identity.sampler, job.plan.identity.sampler);
+        if self.job != *job || own == other {
+            return Ok(());
         }
-        let bytes = std::fs::read(path).map_err(|cause| Error::file("read", path, cause))?;
-        let damaged = || {
-            let message = format!("{} is cut short, damaged, or not a checkpoint of coint", path.display());
-            Error::input(message, "if it is one, delete it and run its command again")
-        };
-        let format = serde_json::from_slice::<Header>(&bytes).map_err(|_| damaged())?.format;
-        if format != FORMAT {
-            let message = format!("{} has format version {format}, and this coint reads {FORMAT}", path.display());
-            return Err(Error::input(message, "use the version of coint that wrote it, or a newer one"));
-        }
-        let is_whole = |state: &Self| {
-            let Plan { cells, parameters, .. } = &state.job.plan;
-            state.shard.of(state.job.draws).is_ok_and(|draws| state.done <= draws.end - draws.start)
-                && state.tallies.len() == cells.len()
-                && cells.iter().all(|cell| cell.len() == parameters.len())
-                && state.job.probabilities.iter().all(|&p| p > 0.0 && p < 1.0)
-                && state.tallies.iter().all(|tally| tally.is_whole(state.done))
-        };
-        serde_json::from_slice(&bytes).ok().filter(is_whole).ok_or_else(damaged)
+        Err(Error::input(
+            format!(
+                "{} holds draws of sampler {own}, which cannot be mixed with those of sampler {other}",
+                path.display()
+            ),
+            format!("do the whole run with coint {}, which wrote it, or delete it and start again", self.version),
+        ))
     }
 
-    pub fn resume(path: &Path, job: &Job, shard: Shard) -> Result<Self> {
-        let state = Self::load(path)?;
-        if state.job != *job || state.shard != shard {
+    /// Swaps this fresh state for the one that an earlier run of the same job left at `path`.
+    pub fn resume(self, path: &Path) -> Result<Self> {
+        let stored = load(path)?;
+        if stored.job != self.job || stored.shard != self.shard {
             let message =
-                format!("{} belongs to another run: shard {} of `{}`", path.display(), state.shard, state.command);
-            return Err(Error::input(message, "repeat that command to resume it, or name another --checkpoint file"));
+                format!("{} belongs to another run: shard {} of `{}`", path.display(), stored.shard, stored.command);
+            let help = format!("repeat that command to resume it, or name another {} file", Opt::Checkpoint);
+            return Err(Error::input(message, help));
         }
-        Ok(state)
+        stored.check_sampler(path, &self.job)?;
+        if !stored.tallies.iter().zip(&self.tallies).all(|(stored, fresh)| stored.has_nearly_bins_of(fresh)) {
+            return Err(damaged(path));
+        }
+        Ok(Self { job: self.job, ..stored })
     }
 
     pub fn largest_error(&self) -> f64 {
@@ -136,7 +138,7 @@ pub fn merge<File: AsRef<Path>>(files: &[File]) -> Result<CriticalValues> {
     let mut merged: Option<State> = None;
     let mut seen = std::collections::BTreeMap::new();
     for path in files.iter().map(AsRef::as_ref) {
-        let (state, name) = (State::load(path)?, path.display());
+        let (state, name) = (load(path)?, path.display());
         let draws = state.shard.of(state.job.draws)?;
         if state.done != draws.end - draws.start {
             let message = format!(
@@ -148,6 +150,7 @@ pub fn merge<File: AsRef<Path>>(files: &[File]) -> Result<CriticalValues> {
             return Err(Error::input(message, "run that shard again; it resumes from the file"));
         }
         if let Some(total) = &merged {
+            state.check_sampler(path, &total.job)?;
             let same_bins = total.tallies.iter().zip(&state.tallies).all(|(a, b)| a.has_bins_of(b));
             if total.job != state.job || total.shard.count != state.shard.count || !same_bins {
                 let message =

@@ -1,45 +1,8 @@
 use crate::checkpoint::{Job, State};
-use crate::{Law, Shard, Surface, Tabulated};
-use coint_core::{Cell, Chart, Code, Document, Figure, Layer, Report, Table, Warning, row};
-use serde::{Deserialize, Serialize};
+use crate::{Law, Plan, Shard, Surface, Tabulated};
+use coint_core::{Cell, Chart, Code, Document, Figure, Layer, Opt, Report, Table, Warning, row};
+use serde::Serialize;
 use serde_json::{Map, Value};
-
-/// The laws that a table holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
-    /// What is tabulated.
-    pub title: String,
-    /// The names of the parameters. One called `observations` gets response surfaces.
-    pub parameters: Vec<String>,
-    /// Their values for each law.
-    pub cells: Vec<Vec<Value>>,
-    /// Whether the statistic is always positive.
-    pub is_positive: bool,
-    /// Whether small values reject, and not large ones.
-    pub rejects_low: bool,
-}
-
-impl Plan {
-    /// A plan from its parts.
-    pub fn new(title: impl Into<String>, parameters: &[&str], cells: Vec<Vec<Value>>, is_positive: bool) -> Self {
-        Self {
-            title: title.into(),
-            parameters: parameters.iter().map(|&name| name.into()).collect(),
-            cells,
-            is_positive,
-            rejects_low: false,
-        }
-    }
-
-    /// Refuses a table of more than 2,000 laws. Each keeps a histogram of 32 kB.
-    pub fn check_count(laws: usize) -> coint_core::Result<()> {
-        coint_core::ensure("the number of laws in one table", laws, 1..=2000)
-    }
-
-    fn named(&self, cell: usize) -> Map<String, Value> {
-        self.parameters.iter().cloned().zip(self.cells[cell].iter().cloned()).collect()
-    }
-}
 
 /// One quantile of one law.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -126,9 +89,10 @@ impl CriticalValues {
             table.warnings.push(Warning::new(Code::FewDraws, message));
         }
         if let Some(goal) = job.precision.filter(|&goal| state.largest_error() > goal) {
-            table
-                .warnings
-                .push(Warning::new(Code::FewDraws, format!("--draws ended the run short of --precision {goal}")));
+            table.warnings.push(Warning::new(
+                Code::FewDraws,
+                format!("{} ended the run short of {}", Opt::Draws, Opt::Precision.set(goal)),
+            ));
         }
         table
     }
@@ -218,7 +182,7 @@ fn parameter_cell(value: &Value) -> Cell {
 }
 
 impl Report for CriticalValues {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let mut document = Document::default();
         let tails =
             self.p_values.iter().map(|row| (&row.parameters, row![Cell::Exact(row.value), Cell::PValue(row.p_value)]));

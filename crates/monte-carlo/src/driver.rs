@@ -3,7 +3,7 @@ use coint_core::{Error, Result};
 use coint_linalg::batch::{LANES, is_inside_draw, on_this_thread};
 use rayon::prelude::*;
 use std::ops::{ControlFlow, Range};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The seed that is used unless another is given.
@@ -147,7 +147,8 @@ impl Run {
             outputs.resize_with((size as u64).min(units.end - next) as usize, Output::default);
             let one = |(offset, output): (usize, &mut Output)| {
                 let slot = &workspaces[rayon::current_thread_index().unwrap_or(0) % threads];
-                let mut slot = slot.lock().expect("no worker has panicked");
+                // After a panic in one unit, a second one here would hide its cause.
+                let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
                 on_this_thread(|| work(slot.get_or_insert_with(&workspace), next + offset as u64, output));
             };
             if threads == 1 {

@@ -1,13 +1,12 @@
-use crate::checkpoint::{Job, State};
+use crate::checkpoint::{Job, MOST_DRAWS, State};
 use crate::tally::Tally;
-use crate::{CriticalValues, Law, Plan, Run, Sampler, Shard};
-use coint_core::{Error, Result, ensure};
+use crate::{CriticalValues, Law, Plan, Run, Sampler, Shard, Stream, checkpoint_file};
+use coint_core::{Error, Opt, Result};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const DEFAULT_DRAWS: u64 = 100_000;
-const MOST_DRAWS: u64 = 1_000_000_000_000;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 /// Precision is judged only at multiples of this, so that a resumed run stops where an unbroken one does.
 const PRECISION_STEP: u64 = 10_000;
@@ -52,7 +51,6 @@ impl Tabulation {
     pub fn table(&self, family: &dyn Family) -> Result<CriticalValues> {
         self.validate()?;
         let plan = family.plan()?;
-        Plan::check_count(plan.cells.len())?;
         let wants_simulation = self.draws.is_some() || self.precision.is_some() || self.checkpoint.is_some();
         let usual = if plan.rejects_low { [0.1, 0.05, 0.01] } else { [0.9, 0.95, 0.99] };
         let job = Job {
@@ -63,27 +61,23 @@ impl Tabulation {
             probabilities: if self.probabilities.is_empty() { usual.to_vec() } else { self.probabilities.clone() },
             p_value_of: self.p_value_of,
         };
+        job.validate()?;
         if !wants_simulation && let Some((laws, source)) = family.known() {
             return Ok(CriticalValues::of_laws(&job, laws, source, &self.command));
         }
         let rarest = job.probabilities.iter().map(|p| p.min(1.0 - p)).fold(0.5, f64::min);
         if job.draws as f64 * rarest < 0.999 {
             let message = format!("{} draws cannot find a quantile with {rarest:.0e} beyond it", job.draws);
-            return Err(Error::usage(message, format!("use --draws {:.0} or more", 100.0 / rarest)));
+            return Err(Error::usage(message, format!("use {} or more", Opt::Draws.set((100.0 / rarest).round()))));
         }
         Ok(CriticalValues::of_state(&self.simulate(job, &*family.sampler()?, rarest)?))
     }
 
     fn validate(&self) -> Result<()> {
-        ensure("the number of --probabilities", self.probabilities.len(), 0..=1000)?;
-        self.probabilities.iter().try_for_each(|&p| ensure("a probability", p, 1e-12..=1.0 - 1e-12))?;
-        self.draws.map_or(Ok(()), |draws| ensure("--draws", draws, 100..=MOST_DRAWS))?;
-        self.precision.map_or(Ok(()), |precision| ensure("--precision", precision, 1e-6..=1e6))?;
-        self.p_value_of.map_or(Ok(()), |statistic| ensure("--p-value", statistic, -1e12..=1e12))?;
         if self.shard.is_some() && (self.precision.is_some() || self.checkpoint.is_none()) {
             return Err(Error::usage(
                 "a shard needs a file and a fixed number of draws",
-                "give --checkpoint FILE and --draws, without --precision",
+                format!("give {} and {}, without {}", Opt::Checkpoint.set("FILE"), Opt::Draws, Opt::Precision),
             ));
         }
         Ok(())
@@ -92,11 +86,12 @@ impl Tabulation {
     fn simulate(&self, job: Job, sampler: &dyn Sampler, rarest: f64) -> Result<State> {
         let shard = self.shard.unwrap_or_default();
         let draws = shard.of(job.draws)?;
-        let mut state = match self.checkpoint.as_deref().filter(|path| path.exists()) {
-            Some(path) => State::resume(path, &job, shard)?,
-            None => State::new(Tally::calibrated(&self.run, sampler, job.plan.is_positive)?, job, shard, &self.command),
-        };
-        let save = |state: &State| self.checkpoint.as_deref().map_or(Ok(()), |path| state.save(path));
+        let tallies = Tally::calibrated(&self.run, sampler, job.plan.is_positive)?;
+        let mut state = State::new(tallies, job, shard, &self.command);
+        if let Some(path) = self.checkpoint.as_deref().filter(|path| path.exists()) {
+            state = state.resume(path)?;
+        }
+        let save = |state: &State| self.checkpoint.as_deref().map_or(Ok(()), |path| checkpoint_file::save(state, path));
         save(&state)?;
         // The standard errors themselves are too noisy to stop on before the tail holds 200 draws.
         let is_precise = |state: &State| {
@@ -106,7 +101,7 @@ impl Tabulation {
         };
         let (mut saved, mut outcome) = (Instant::now(), Ok(()));
         if !is_precise(&state) {
-            self.run.draw(crate::Stream::Table, sampler, draws.start + state.done..draws.end, |draw| {
+            self.run.draw(Stream::Table, sampler, draws.start + state.done..draws.end, |draw| {
                 state.tallies.iter_mut().zip(draw).for_each(|(tally, &value)| tally.add(value));
                 state.done += 1;
                 if self.checkpoint.is_some() && state.done.is_multiple_of(64) && saved.elapsed() > CHECKPOINT_EVERY {

@@ -49,8 +49,24 @@ impl Tally {
         self.counts.iter().fold(0, |sum, &count| sum.saturating_add(count))
     }
 
+    /// Whether `draws` draws of a continuous law could have left this.
     pub fn is_whole(&self, draws: u64) -> bool {
-        self.counts.len() == BINS && self.draws() == draws && self.scale > 0.0
+        let is_rounded = |value: f64| f64::from(value as f32) == value;
+        let has_spread = || {
+            let (low, high) = (self.quantile(0.25), self.quantile(0.75));
+            (high - low).is_normal() && high - low > 1e-12 * high.abs()
+        };
+        self.counts.len() == BINS
+            && self.draws() == draws
+            && is_rounded(self.centre)
+            && is_rounded(self.scale)
+            && self.scale > 0.0
+            && (draws == 0 || has_spread())
+    }
+
+    /// Two machines may round the same pilot run to neighbouring numbers.
+    pub fn has_nearly_bins_of(&self, other: &Self) -> bool {
+        (self.centre - other.centre).abs().max((self.scale - other.scale).abs()) < 1e-3 * self.scale
     }
 
     pub fn has_bins_of(&self, other: &Self) -> bool {

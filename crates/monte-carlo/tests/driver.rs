@@ -1,7 +1,7 @@
 //! The driver's promises: the same bytes however the work is split, and tests that keep their level.
 
 use coint_core::{Error, Level, Result};
-use coint_monte_carlo::{Family, Plan, Run, Sampler, Tabulation, Worker, bootstrap_test, normal};
+use coint_monte_carlo::{Family, Identity, Plan, Run, Sampler, Tabulation, Worker, bootstrap_test, normal};
 use std::ops::ControlFlow;
 
 struct Gaussian;
@@ -14,7 +14,7 @@ impl Sampler for Gaussian {
 
 impl Family for Gaussian {
     fn plan(&self) -> Result<Plan> {
-        Ok(Plan::new("normal", &["mean"], vec![vec![0.into()]], false))
+        Ok(Plan::new(Identity::new("normal", 1), "normal", &["mean"], vec![vec![0.into()]], false))
     }
 
     fn sampler(&self) -> Result<Box<dyn Sampler + '_>> {
@@ -72,4 +72,32 @@ fn stopping_early_changes_no_verdict_and_keeps_the_level() {
 fn an_observer_can_stop_a_run() {
     let run = Run::default().observed(|_| ControlFlow::Break(()));
     assert_eq!(run.draw("t", &Gaussian, 0..u64::MAX / 2, |_| ControlFlow::Continue(())), Err(Error::Interrupted));
+}
+
+struct Retitled(&'static str, u32);
+
+impl Family for Retitled {
+    fn plan(&self) -> Result<Plan> {
+        Ok(Plan::new(Identity::new("normal", self.1), self.0, &["mean"], vec![vec![0.into()]], false))
+    }
+
+    fn sampler(&self) -> Result<Box<dyn Sampler + '_>> {
+        Ok(Box::new(Gaussian))
+    }
+}
+
+#[test]
+fn a_checkpoint_outlives_a_new_title_but_not_a_new_sampler() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["1", "2"].map(|name| folder.path().join(name));
+    let shard = |index: usize, family: Retitled| {
+        let (checkpoint, shard) = (Some(files[index - 1].clone()), format!("{index}/2").parse().ok());
+        Tabulation { draws: Some(400), checkpoint, shard, ..Default::default() }.table(&family)
+    };
+    let rows = shard(1, Retitled("Old words", 1)).unwrap().rows;
+    assert_eq!(shard(1, Retitled("New words", 1)).unwrap().rows, rows);
+    shard(2, Retitled("New words", 2)).unwrap();
+    for mixed in [shard(1, Retitled("New words", 2)), coint_monte_carlo::merge(&files)] {
+        assert!(mixed.err().unwrap().to_string().contains("cannot be mixed"));
+    }
 }

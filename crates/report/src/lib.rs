@@ -7,6 +7,7 @@ mod axis;
 mod csv_output;
 #[cfg(feature = "plot")]
 mod draw;
+mod latex_text;
 mod markup;
 #[cfg(feature = "plot")]
 mod page;

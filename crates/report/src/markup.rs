@@ -1,5 +1,6 @@
 //! Documents as Markdown, LaTeX and HTML. Unlike a screen, they show every row of a table.
 
+use crate::latex_text::{escape_latex, with_definitions};
 use coint_core::{Block, Document, Table};
 
 /// A float cannot break across pages, and would lose the rows beyond one.
@@ -19,8 +20,15 @@ fn lines(table: &Table, escape: fn(&str) -> String, line: impl Fn(Vec<String>) -
     (escaped(&table.header), table.formatted(usize::MAX).iter().map(escaped).collect::<Vec<_>>().join("\n"))
 }
 
-fn escape(text: &str, replacement: impl Fn(char) -> Option<String>) -> String {
-    text.chars().map(|c| if c.is_control() { " ".into() } else { replacement(c).unwrap_or_else(|| c.into()) }).collect()
+/// Controls, and the two other characters that XML forbids.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+}
+
+pub(crate) fn escape(text: &str, replacement: impl Fn(char) -> Option<String>) -> String {
+    text.chars()
+        .map(|c| if is_unprintable(c) { " ".into() } else { replacement(c).unwrap_or_else(|| c.into()) })
+        .collect()
 }
 
 fn escape_markdown(text: &str) -> String {
@@ -40,27 +48,9 @@ pub fn markdown(document: &Document) -> String {
     })
 }
 
-fn escape_latex(text: &str) -> String {
-    let escaped = escape(text, |c| match c {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => Some(format!("\\{c}")),
-        '\\' => Some("\\textbackslash{}".into()),
-        '~' => Some("\\textasciitilde{}".into()),
-        '^' => Some("\\textasciicircum{}".into()),
-        '<' | '>' | '|' => Some(format!("${c}$")),
-        // After \\ these would start its options.
-        '[' | '*' => Some(format!("{{{c}}}")),
-        '`' => Some("'".into()),
-        _ => None,
-    });
-    match escaped.strip_prefix('-').filter(|rest| rest.parse::<f64>().is_ok()) {
-        Some(size) => format!("$-${size}"),
-        None => escaped.replace("--", "-{}-"),
-    }
-}
-
 /// A document as LaTeX to `\input`. It needs no package.
 pub fn latex(document: &Document) -> String {
-    render(document, escape_latex, |table| {
+    with_definitions(render(document, escape_latex, |table| {
         let (header, rows) = lines(table, escape_latex, |cells| format!("{} \\\\", cells.join(" & ")));
         let alignment: String = (0..table.header.len()).map(|j| if table.is_text(j) { 'l' } else { 'r' }).collect();
         let (rows, title, size) = (rows.split('\n').collect::<Vec<_>>(), escape_latex(&table.title), latex_size(table));
@@ -72,7 +62,7 @@ pub fn latex(document: &Document) -> String {
             )
         };
         rows.chunks(LATEX_PAGE_ROWS).enumerate().map(float).collect::<Vec<_>>().join("\n\\clearpage\n")
-    })
+    }))
 }
 
 /// Smaller type for a table that would run into the margin.

@@ -1,5 +1,5 @@
 use crate::{escape_html, html, svg};
-use coint_core::{Document, Figure, Result};
+use coint_core::{Document, Figure, Opt, Result};
 
 /// A longer table is folded away, and one past the second limit is left to the command line.
 const OPEN_ROWS: usize = 30;
@@ -44,10 +44,9 @@ impl Section<'_> {
             };
             let body = match table.rows.len() {
                 ..=MOST_ROWS => html(&self.document.only(&table.name)?),
-                rows => format!(
-                    "<p>It has {rows} rows: print it with --table {} --format csv.</p>",
-                    escape_html(&table.name)
-                ),
+                rows => {
+                    format!("<p>It has {rows} rows, which {} gives.</p>", escape_html(&Opt::Table.set(&table.name)))
+                }
             };
             if table.screen_rows > 0 && table.rows.len() <= OPEN_ROWS {
                 open += &body;

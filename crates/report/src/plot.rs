@@ -1,7 +1,7 @@
 //! Figures as SVG and PNG.
 
 use crate::draw::Canvas;
-use coint_core::{Error, Figure, Result, write_atomically};
+use coint_core::{Error, Figure, Opt, Result, write_atomically};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::path::Path;
@@ -28,7 +28,7 @@ fn draw<Backend: DrawingBackend>(figure: &Figure, area: &DrawingArea<Backend, Sh
             .try_for_each(|(area, chart)| Canvas { area, scale: SCALE as f64, is_bitmap }.draw(chart))?;
         area.present()
     };
-    draw().map_err(|cause| Error::input(format!("cannot draw the plot: {cause}"), "leave out --plot"))
+    draw().map_err(|cause| Error::input(format!("cannot draw the plot: {cause}"), format!("leave out {}", Opt::Plot)))
 }
 
 /// A figure as an SVG image.
@@ -39,6 +39,7 @@ pub fn svg(figure: &Figure) -> Result<String> {
         &SVGBackend::with_string(&mut text, ((SCALE * width) as u32, (SCALE * height) as u32)).into_drawing_area(),
         false,
     )?;
+    text.retain(|c| c == '\n' || !crate::markup::is_unprintable(c));
     let attributes = |scale: usize| format!("width=\"{}\" height=\"{}\"", scale * width, scale * height);
     Ok(text.replacen(&attributes(SCALE), &format!("{} stroke-linejoin=\"round\"", attributes(1)), 1))
 }

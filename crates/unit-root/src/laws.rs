@@ -87,6 +87,7 @@ impl UnitRootTable {
 
 impl Family for UnitRootTable {
     fn plan(&self) -> Result<Plan> {
+        Plan::check_count(&[self.terms.len(), self.series.len()])?;
         let title = match self.law {
             UnitRootLaw::Tau => {
                 "The t-ratio of Dickey-Fuller and Phillips-Perron (1 series), or Engle-Granger and Phillips-Ouliaris (more)"
@@ -96,7 +97,8 @@ impl Family for UnitRootTable {
         };
         let cells = self.cells().map(|(terms, series)| vec![terms.to_string().into(), series.into()]).collect();
         let is_kpss = self.law == UnitRootLaw::Kpss;
-        Ok(Plan { rejects_low: !is_kpss, ..Plan::new(title, &["trend", "series"], cells, is_kpss) })
+        let identity = coint_monte_carlo::Identity::new(&self.law.to_string(), 1);
+        Ok(Plan { rejects_low: !is_kpss, ..Plan::new(identity, title, &["trend", "series"], cells, is_kpss) })
     }
 
     fn known(&self) -> Option<(Vec<Box<dyn Law>>, &'static str)> {
