@@ -2,7 +2,7 @@
 
 use clap::ArgMatches;
 use coint::render::Destination;
-use coint::{Error, Result};
+use coint::{Error, Files, Result};
 use same_file::Handle;
 use std::path::{Path, PathBuf};
 
@@ -69,7 +69,10 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
             places.push((name, place));
         }
     }
-    for (_, path) in read.into_iter().filter(|_| !places.is_empty()) {
+    // A pattern that matches nothing is left for the reader to report.
+    let expanded = |path: &PathBuf| Files { paths: vec![path.clone()], ..Files::default() }.expanded();
+    for path in read.into_iter().filter(|_| !places.is_empty()).flat_map(|(_, path)| expanded(path)).flatten() {
+        let path = &path;
         let input = if is_dash(path) { Place::of_stream(Handle::stdin()) } else { Place::of(path) };
         if let Some((name, _)) = places.iter().find(|(_, place)| Some(place) == input.as_ref()) {
             let input = if is_dash(path) { "standard input".into() } else { format!("the input {}", path.display()) };

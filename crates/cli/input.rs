@@ -2,7 +2,7 @@
 
 use crate::options::choice;
 use clap::Args;
-use coint::{Decimal, Error, Files, Frequency, Layout, Missing, Panel, Preparation, Result, Spec};
+use coint::{Decimal, Error, Files, Frequency, Layout, Missing, Preparation, Result};
 use std::path::PathBuf;
 
 const LAYOUT: &str = "Layout of the files (inferred unless stated)";
@@ -114,10 +114,5 @@ impl Input {
             missing: self.missing.unwrap_or_default(),
             ..Preparation::default()
         }
-    }
-
-    /// The panel with every series that `spec` needs.
-    pub fn panel(&self, spec: &Spec) -> Result<Panel> {
-        self.preparation().with_exog(&spec.exog).keeping(&spec.weakly_exogenous).panel(&self.source()?)
     }
 }

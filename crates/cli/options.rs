@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use coint::{Lags, Level, Method, RankTest, Resampling, Run, Spec, Statistic, Trend};
+use coint::{Lags, Level, Method, RankTest, Resampling, Spec, Statistic, Trend};
 use std::str::FromStr;
 
 pub const TRENDS: &[&str] = &["none", "rconstant", "constant", "rtrend", "trend"];
@@ -17,10 +17,12 @@ where
 }
 
 pub fn level(text: &str) -> Result<Level, String> {
-    text.parse()
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    number
+        .parse::<f64>()
         .ok()
-        .and_then(|level| Level::new(level).ok())
-        .ok_or_else(|| "give a probability from 0.0001 to 0.5, such as 0.05".into())
+        .and_then(|level| Level::new(level / whole).ok())
+        .ok_or_else(|| "give a probability from 0.0001 to 0.5, such as 0.05 or 5%".into())
 }
 
 /// Whole numbers written like `1..12` or `5,10,20..25`.
@@ -43,14 +45,25 @@ impl FromStr for Counts {
     }
 }
 
+impl std::fmt::Display for Counts {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let range = |run: &[usize]| match run {
+            [first, .., last] => format!("{first}..{last}"),
+            _ => run[0].to_string(),
+        };
+        formatter
+            .write_str(&self.0.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(range).collect::<Vec<_>>().join(","))
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelOptions {
     /// The VAR order in levels, or the rule that chooses it: auto, aic, bic, hq
-    #[arg(long, default_value = "auto", value_name = "N|RULE")]
+    #[arg(long, default_value_t = Spec::default().lags, value_name = "N|RULE")]
     lags: Lags,
     /// The deterministic terms; an r in front restricts the last one to the relations
-    #[arg(long, default_value = "constant", value_parser = choice::<Trend>(TRENDS))]
+    #[arg(long, default_value_t = Spec::default().trend, value_parser = choice::<Trend>(TRENDS))]
     trend: Trend,
     /// Centred dummies for N seasons
     #[arg(long, value_name = "N")]
@@ -77,10 +90,10 @@ impl From<ModelOptions> for Spec {
 #[command(next_help_heading = "Test")]
 pub struct VerdictOptions {
     /// The test that decides; the bootstrap holds its level at any K and under changing volatility
-    #[arg(long, default_value = "bootstrap", value_parser = choice::<Method>(&["bootstrap", "johansen", "high-dim"]))]
+    #[arg(long, default_value_t = RankTest::default().method, value_parser = choice::<Method>(&["bootstrap", "johansen", "high-dim"]))]
     method: Method,
     /// The significance level
-    #[arg(long, default_value = "0.05", value_parser = level)]
+    #[arg(long, default_value_t, value_parser = level)]
     level: Level,
     /// Exactly N draws for each rank [default: stop once the verdict is certain]
     #[arg(long, value_name = "N")]
@@ -89,15 +102,14 @@ pub struct VerdictOptions {
     #[arg(long)]
     statistic: Option<Statistic>,
     /// wild and iid are the unweighted bootstraps of Cavaliere, Rahbek and Taylor
-    #[arg(long, default_value = "weighted", value_name = "KIND", value_parser = choice::<Resampling>(&["weighted", "wild", "iid"]))]
+    #[arg(long, default_value_t = RankTest::default().bootstrap, value_name = "KIND", value_parser = choice::<Resampling>(&["weighted", "wild", "iid"]))]
     bootstrap: Resampling,
     #[command(flatten)]
     model: ModelOptions,
 }
 
-impl VerdictOptions {
-    pub fn into_test(self, run: Run) -> RankTest {
-        let Self { method, level, draws, statistic, bootstrap, model } = self;
-        RankTest { spec: model.into(), method, level, draws, statistic, bootstrap, run, ..RankTest::default() }
+impl From<VerdictOptions> for RankTest {
+    fn from(VerdictOptions { method, level, draws, statistic, bootstrap, model }: VerdictOptions) -> Self {
+        Self { spec: model.into(), method, level, draws, statistic, bootstrap, ..Self::default() }
     }
 }

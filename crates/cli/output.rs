@@ -1,9 +1,11 @@
 //! Where results go: standard output or a file, in one of the formats. Progress and warnings go to standard error.
 
+use crate::input::Input;
 use clap::{Args, ValueEnum};
-use coint::{DEFAULT_SEED, Error, Figure, Report, Result, Run, Warning, render};
+use coint::{
+    Command, DEFAULT_SEED, Document, Error, Figure, Outcome, Outline, Report, Request, Result, Run, Warning, render,
+};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -27,7 +29,7 @@ pub struct Output {
     pub format: Format,
     /// Show only this table, in full
     #[arg(long, global = true, value_name = "NAME")]
-    pub table: Option<String>,
+    table: Option<String>,
     /// Write to this file, or - for standard output; a failed run leaves it as it was
     #[arg(short, long, global = true, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -114,26 +116,49 @@ impl Session {
         })
     }
 
-    /// Prints a result in the chosen format, and draws its plot.
-    pub fn emit(&self, result: &(impl Report + Serialize)) -> Result<()> {
-        let document =
-            || self.options.table.as_deref().map_or_else(|| Ok(result.document()), |name| result.document().only(name));
-        let document = if self.options.format == Format::Json { Default::default() } else { document()? };
-        self.plot(result)?;
-        self.write(result.warnings(), |out| match self.options.format {
-            Format::Json => {
-                serde_json::to_writer(&mut *out, result).map_err(io::Error::from).and_then(|()| writeln!(out))
-            }
-            Format::Text => writeln!(out, "{document}"),
-            Format::Csv => document.tables().next().map_or(Ok(()), |table| render::write_csv(table, out)),
-            Format::Markdown => out.write_all(render::markdown(&document).as_bytes()),
-            Format::Latex => out.write_all(render::latex(&document).as_bytes()),
-        })
+    /// Refuses a table or plot that the result cannot have, before the work that may take hours.
+    pub fn check(&self, outline: &Outline) -> Result<()> {
+        self.options.table.iter().try_for_each(|name| outline.check_table(name))?;
+        self.options.plot.iter().try_for_each(|_| outline.check_figure(self.options.figure.as_deref()))
     }
 
-    pub fn plot(&self, result: &impl Report) -> Result<()> {
-        let Some(path) = &self.options.plot else { return Ok(()) };
-        render::save_plot(&Figure::pick(result.figures(), self.options.figure.as_deref())?, path)
+    /// Does a command, on the files of `input` if it needs any, and shows its outcome.
+    pub fn answer(&self, command: Command, input: Option<&Input>) -> Result<()> {
+        self.check(&command.outline())?;
+        let is_simulation = matches!(command, Command::Simulate(_));
+        let request = Request { command, data: input.map(Input::preparation).unwrap_or_default() };
+        let files = input.map(Input::source).transpose()?;
+        let outcome = request.run(files.as_ref().map(|files| files as _), self.run())?;
+        let is_plain = self.options.format == Format::Text && self.options.table.is_none();
+        self.show(&outcome, if is_simulation && is_plain { Format::Csv } else { self.options.format })
+    }
+
+    /// Prints an outcome, and draws its plot.
+    pub fn show(&self, outcome: &Outcome, format: Format) -> Result<()> {
+        let (table, warnings) = (self.options.table.as_deref(), outcome.warnings());
+        let document = match table {
+            Some(name) => outcome.document().only(name)?,
+            None if format == Format::Json => Document::default(),
+            None => outcome.document(),
+        };
+        let page = match (outcome, format, table) {
+            (Outcome::Study(findings), Format::Text, None) => Some(findings.html()?),
+            _ => None,
+        };
+        if let Some(path) = &self.options.plot {
+            render::save_plot(&Figure::pick(outcome.figures(), self.options.figure.as_deref())?, path)?;
+        }
+        self.write(warnings, |out| match (format, outcome) {
+            _ if let Some(page) = &page => out.write_all(page.as_bytes()),
+            (Format::Json, _) => {
+                serde_json::to_writer(&mut *out, outcome).map_err(io::Error::from).and_then(|()| writeln!(out))
+            }
+            (Format::Text, _) => writeln!(out, "{document}"),
+            (Format::Csv, Outcome::Data(dataset)) if table.is_none() => render::write_panel_csv(&dataset.panel, out),
+            (Format::Csv, _) => document.tables().next().map_or(Ok(()), |table| render::write_csv(table, out)),
+            (Format::Markdown, _) => out.write_all(render::markdown(&document).as_bytes()),
+            (Format::Latex, _) => out.write_all(render::latex(&document).as_bytes()),
+        })
     }
 
     /// Writes to the output, and then the warnings, so that they are the last thing on the screen.

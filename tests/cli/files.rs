@@ -42,6 +42,7 @@ fn no_output_takes_the_place_of_another_file_of_the_run() {
         "coint rank in.csv -o in.csv",
         "coint -o sub/../in.csv data in.csv --format csv",
         "coint rank in.csv -o hard.csv",
+        "coint rank 'o*.csv' -o other.csv",
         "coint rank in.csv --plot soft.svg",
         "coint rank - -o in.csv < in.csv",
         "coint rank in.csv >> in.csv",
@@ -92,5 +93,20 @@ fn an_output_that_cannot_be_written_is_refused_before_the_work() {
     for output in outputs.into_iter().chain(["--checkpoint nowhere/file"]).chain(is_locked.then_some("-o locked")) {
         let (status, error) = shell(&folder, &format!("{ENDLESS} {output}"));
         assert!(status == Some(1) && error.contains("cannot write"), "{output}: {error}");
+    }
+}
+
+#[test]
+fn a_mistyped_table_or_plot_is_refused_before_the_work() {
+    let folder = folder_after("true");
+    for (line, help) in [
+        (&*format!("{ENDLESS} --table quantile"), "its tables are quantiles, rows"),
+        (&format!("{ENDLESS} --plot a.svg --figure densty"), "its plots are density"),
+        ("coint rank missing.csv --table Johansen", "johansen"),
+        ("coint cca missing.csv --left a --right b --score in.csv --table pairs", "its tables are scores"),
+        ("coint sensitivity missing.csv --inputs a --outputs b --plot a.svg", "leave out --plot"),
+    ] {
+        let (status, error) = shell(&folder, line);
+        assert!(status == Some(2) && error.contains(help), "{line}: {error}");
     }
 }

@@ -2,7 +2,7 @@ use crate::input::Input;
 use crate::options::{choice, level};
 use crate::output::Session;
 use clap::Args;
-use coint::{CcaMethod, Error, Files, Kernel, Level, Mat, Preparation, Result};
+use coint::{CcaMethod, Command, CovarianceRequest, Error, Files, Kernel, Level, Outline, Request, Result};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -17,7 +17,7 @@ pub struct Cca {
     #[arg(long, value_delimiter = ',', value_name = "E,F*")]
     given: Vec<String>,
     /// How each block is whitened
-    #[arg(long, default_value = "classical", value_parser = choice::<CcaMethod>(&["classical", "ridge", "pls", "sparse", "kernel"]))]
+    #[arg(long, default_value_t, value_parser = choice::<CcaMethod>(&["classical", "ridge", "pls", "sparse", "kernel"]))]
     method: CcaMethod,
     /// Turn prices into log returns
     #[arg(long)]
@@ -44,10 +44,10 @@ pub struct Cca {
     #[arg(long, value_name = "N")]
     draws: Option<usize>,
     /// The significance level
-    #[arg(long, default_value = "0.05", value_parser = level)]
+    #[arg(long, default_value_t, value_parser = level)]
     level: Level,
     /// The file holds a labelled covariance matrix
-    #[arg(long, conflicts_with = "log")]
+    #[arg(long)]
     covariance: bool,
     /// The number of rows behind that matrix, for the tests
     #[arg(long, value_name = "N", requires = "covariance")]
@@ -66,59 +66,37 @@ fn penalties(text: &str) -> std::result::Result<[f64; 2], std::num::ParseFloatEr
 
 impl Cca {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self {
-            left,
-            right,
-            given,
-            method,
-            returns,
-            standardize,
-            penalty,
-            smooth,
-            components,
-            kernel,
-            degree,
-            draws,
-            level,
-            input,
-            ..
-        } = self;
-        let (preparation, files, run) =
-            (input.preparation().for_blocks(&[&left, &right, &given]), input.source()?, session.run());
         let cca = coint::Cca {
-            left,
-            right,
-            given,
-            method,
-            returns,
-            standardize,
-            penalty,
-            smooth,
-            components,
-            kernel,
-            degree,
-            draws,
-            level,
-            run,
+            left: self.left,
+            right: self.right,
+            given: self.given,
+            method: self.method,
+            returns: self.returns,
+            standardize: self.standardize,
+            penalty: self.penalty,
+            smooth: self.smooth,
+            components: self.components,
+            kernel: self.kernel,
+            degree: self.degree,
+            draws: self.draws,
+            level: self.level,
+            ..Default::default()
         };
-        let analysis = match &input.files[..] {
-            [file] if self.covariance => {
-                let (names, rows) = files.matrix(file)?;
-                cca.run_covariance(
-                    &names,
-                    Mat::from_fn(names.len(), names.len(), |i, j| rows[i][j]).as_ref(),
-                    self.observations,
-                )?
+        let (data, files) = (self.input.preparation(), self.input.source()?);
+        let command = match &files.paths[..] {
+            _ if !self.covariance => Command::Cca(cca),
+            [file] => {
+                let (names, matrix) = files.matrix(file)?;
+                Command::Covariance(CovarianceRequest { cca, names, matrix, observations: self.observations })
             }
-            _ if self.covariance => return Err(Error::usage("--covariance reads one file", "give only the matrix")),
-            _ => cca.run(&preparation.panel(&files)?)?,
+            _ => return Err(Error::usage("--covariance reads one file", "give only the matrix")),
         };
         if self.score.is_empty() {
-            return session.emit(&analysis);
+            return session.answer(command, Some(&self.input));
         }
-        session.emit(&analysis.score(
-            &Preparation { from: None, to: None, ..preparation }.panel(&Files { paths: self.score, ..files })?,
-        )?)
+        session.check(&Outline::of_scores())?;
+        let fit = Request { command, data: data.clone() }.run(Some(&files), session.run())?;
+        session.show(&fit.score(data, &Files { paths: self.score, ..files })?, session.options.format)
     }
 }
 
@@ -143,7 +121,7 @@ pub struct Sensitivity {
 impl Sensitivity {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { inputs, outputs, degree, max_size, input } = self;
-        let panel = input.preparation().for_blocks(&[&inputs, &outputs]).panel(&input.source()?)?;
-        session.emit(&coint::Sensitivity { inputs, outputs, degree, max_size, run: session.run() }.run(&panel)?)
+        let ranking = coint::Sensitivity { inputs, outputs, degree, max_size, ..Default::default() };
+        session.answer(Command::Sensitivity(ranking), Some(&input))
     }
 }

@@ -1,8 +1,8 @@
 use crate::input::Input;
 use crate::options::choice;
-use crate::output::{Format, Session};
+use crate::output::Session;
 use clap::Args;
-use coint::{Dataset, Errors, Missing, Result, Simulation, render};
+use coint::{Command, Errors, Result, Simulation};
 
 #[derive(Args)]
 pub struct Data {
@@ -10,18 +10,9 @@ pub struct Data {
     input: Input,
 }
 
-/// The panel itself if its format is among `as_csv`, and else its description.
-fn emit(dataset: &Dataset, as_csv: &[Format], session: &Session) -> Result<()> {
-    if !as_csv.contains(&session.options.format) || session.options.table.is_some() {
-        return session.emit(dataset);
-    }
-    session.plot(dataset)?;
-    session.write(dataset.panel.notes(), |out| render::write_panel_csv(&dataset.panel, out))
-}
-
 impl Data {
     pub fn run(self, session: &Session) -> Result<()> {
-        emit(&self.input.preparation().dataset(&self.input.source()?)?, &[Format::Csv], session)
+        session.answer(Command::Data {}, Some(&self.input))
     }
 }
 
@@ -74,8 +65,7 @@ impl Simulate {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { series, rows, rank, adjustment, beta, alpha, momentum, gamma, drift, correlation, errors } = self;
         let [beta, alpha, gamma] = [beta, alpha, gamma].map(|lists| lists.into_iter().map(|list| list.0).collect());
-        let seed = session.run().seed;
-        let panel = Simulation {
+        let simulation = Simulation {
             series,
             rows,
             rank,
@@ -87,9 +77,8 @@ impl Simulate {
             drift,
             correlation,
             errors,
-            seed,
-        }
-        .run()?;
-        emit(&Dataset::new((&panel).into(), Missing::default())?, &[Format::Text, Format::Csv], session)
+            ..Default::default()
+        };
+        session.answer(Command::Simulate(simulation), None)
     }
 }

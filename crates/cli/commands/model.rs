@@ -1,8 +1,10 @@
 use crate::input::Input;
 use crate::options::{ModelOptions, VerdictOptions, choice, level};
-use crate::output::{Format, Session, typed_command};
+use crate::output::{Session, typed_command};
 use clap::Args;
-use coint::{Deterministic, EngleGrangerTest, Level, Outlook, Result, Spec, Study, UnitRootTest, VarFit, VecmFit};
+use coint::{
+    Command, Deterministic, EngleGrangerTest, Level, Outlook, ReportRequest, Result, UnitRootTest, VarFit, VecmFit,
+};
 
 #[derive(Args)]
 #[command(next_help_heading = "Responses and forecasts")]
@@ -14,7 +16,7 @@ struct OutlookOptions {
     #[arg(long, value_name = "N")]
     draws: Option<usize>,
     /// Bands and intervals cover 1 - level
-    #[arg(long, default_value = "0.05", value_parser = level)]
+    #[arg(long, default_value_t, value_parser = level)]
     level: Level,
     /// Skip the tests of the residuals and of single series
     #[arg(long)]
@@ -54,8 +56,9 @@ pub struct Vecm {
 impl Vecm {
     pub fn run(self, session: &Session) -> Result<()> {
         let RelationOptions { rank, restrict } = self.relations;
-        let fit = VecmFit { spec: self.model.into(), outlook: self.outlook.into(), rank, restrict, run: session.run() };
-        session.emit(&fit.run(&self.input.panel(&fit.spec)?)?)
+        let fit =
+            VecmFit { spec: self.model.into(), outlook: self.outlook.into(), rank, restrict, ..Default::default() };
+        session.answer(Command::Vecm(fit), Some(&self.input))
     }
 }
 
@@ -78,9 +81,9 @@ impl Var {
             spec: self.model.into(),
             outlook: self.outlook.into(),
             max_lags: self.max_lags,
-            run: session.run(),
+            ..Default::default()
         };
-        session.emit(&fit.run(&self.input.panel(&fit.spec)?)?)
+        session.answer(Command::Var(fit), Some(&self.input))
     }
 }
 
@@ -99,23 +102,17 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, session: &Session) -> Result<()> {
-        let (test, RelationOptions { rank, restrict }) = (self.verdict.into_test(session.run()), self.relations);
-        let outlook = Outlook { horizon: self.horizon, draws: test.draws, level: test.level, diagnostics: true };
-        let study = Study { test, rank, restrict, outlook, command: typed_command() + " -o study.html" };
-        let findings = study.run(&self.input.panel(&study.test.spec)?)?;
-        if session.options.format != Format::Text || session.options.table.is_some() {
-            return session.emit(&findings);
-        }
-        let page = findings.html()?;
-        session.plot(&findings)?;
-        session.write(&findings.warnings, |out| out.write_all(page.as_bytes()))
+        let Self { input, verdict, relations: RelationOptions { rank, restrict }, horizon } = self;
+        let command = typed_command() + " -o study.html";
+        let study = ReportRequest { test: verdict.into(), rank, restrict, horizon, command };
+        session.answer(Command::Report(study), Some(&input))
     }
 }
 
 #[derive(Args)]
 pub struct UnitRoot {
     /// The deterministic terms
-    #[arg(long, default_value = "constant", value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
+    #[arg(long, default_value_t = UnitRootTest::default().trend, value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
     trend: Deterministic,
     /// The lagged changes in the Dickey-Fuller regression [default: by Akaike's criterion]
     #[arg(long, value_name = "N")]
@@ -124,7 +121,7 @@ pub struct UnitRoot {
     #[arg(long, value_name = "N")]
     bandwidth: Option<usize>,
     /// The significance level
-    #[arg(long, default_value = "0.05", value_parser = level)]
+    #[arg(long, default_value_t, value_parser = level)]
     level: Level,
     #[command(flatten)]
     input: Input,
@@ -133,10 +130,8 @@ pub struct UnitRoot {
 impl UnitRoot {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { trend, diff_lags, bandwidth, level, input } = self;
-        session.emit(
-            &UnitRootTest { trend, diff_lags, bandwidth, level, run: session.run() }
-                .run(&input.panel(&Spec::default())?)?,
-        )
+        let test = UnitRootTest { trend, diff_lags, bandwidth, level, ..Default::default() };
+        session.answer(Command::UnitRoot(test), Some(&input))
     }
 }
 
@@ -152,9 +147,7 @@ pub struct EngleGranger {
 impl EngleGranger {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { leads, test: UnitRoot { trend, diff_lags, bandwidth, level, input } } = self;
-        session.emit(
-            &EngleGrangerTest { trend, diff_lags, bandwidth, leads, level, run: session.run() }
-                .run(&input.panel(&Spec::default())?)?,
-        )
+        let test = EngleGrangerTest { trend, diff_lags, bandwidth, leads, level, ..Default::default() };
+        session.answer(Command::EngleGranger(test), Some(&input))
     }
 }

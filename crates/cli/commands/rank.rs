@@ -2,7 +2,7 @@ use crate::input::Input;
 use crate::options::VerdictOptions;
 use crate::output::Session;
 use clap::Args;
-use coint::{RankTest, Result};
+use coint::{Command, PLACEBO_COPIES, RankTest, Result};
 
 #[derive(Args)]
 pub struct Rank {
@@ -11,8 +11,8 @@ pub struct Rank {
     #[command(flatten)]
     verdict: VerdictOptions,
     /// Count the published tests' false alarms on sign-flipped copies of the data [default N: 200]
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "200", help_heading = "Test")]
-    placebo: Option<usize>,
+    #[arg(long, value_name = "N", help_heading = "Test")]
+    placebo: Option<Option<usize>>,
     /// Scale Johansen's statistics by (T - Kk)/T
     #[arg(long, help_heading = "Test")]
     reinsel_ahn: bool,
@@ -27,13 +27,8 @@ pub struct Rank {
 impl Rank {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { input, verdict, placebo, reinsel_ahn, finite_sample_correction, bootstrap_high_dim } = self;
-        let test = RankTest {
-            placebo,
-            reinsel_ahn,
-            finite_sample_correction,
-            bootstrap_high_dim,
-            ..verdict.into_test(session.run())
-        };
-        session.emit(&test.run(&input.panel(&test.spec)?)?)
+        let placebo = placebo.map(|copies| copies.unwrap_or(PLACEBO_COPIES));
+        let test = RankTest { placebo, reinsel_ahn, finite_sample_correction, bootstrap_high_dim, ..verdict.into() };
+        session.answer(Command::Rank(test), Some(&input))
     }
 }

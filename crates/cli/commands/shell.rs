@@ -9,6 +9,7 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self, session: &Session) -> Result<()> {
+        session.check(&Default::default())?;
         let mut script = vec![];
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "coint", &mut script);
         session.write(&[], |out| out.write_all(&script))
@@ -23,6 +24,7 @@ pub struct Man {
 
 impl Man {
     pub fn run(self, session: &Session) -> Result<()> {
+        session.check(&Default::default())?;
         let mut root = crate::Cli::command();
         root.build();
         let page = self.command.iter().try_fold(&root, |page, name| page.find_subcommand(name));

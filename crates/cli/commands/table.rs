@@ -1,12 +1,9 @@
 use crate::options::{Counts, TRENDS, choice};
 use crate::output::{Session, typed_command};
 use clap::{Args, Subcommand};
-use coint::laws::{UnitRootLaw, Wachter};
-use coint::tables::{
-    self, AiryTable, CcaTable, Family, GRID, HighDimTable, JohansenTable, Shard, Tabulation, UnitRootTable,
-    WachterTable,
-};
-use coint::{Deterministic, Result, Statistic, Trend};
+use coint::laws::UnitRootLaw;
+use coint::tables::{AiryTable, CcaTable, GRID, HighDimTable, JohansenTable, Shard, Tabulation, UnitRootTable};
+use coint::{Command, Deterministic, Laws, Result, Statistic, TableRequest, Trend};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -56,13 +53,13 @@ enum Law {
     )]
     Johansen {
         /// trace, max-eigen, or sum-M for rank r against r + M
-        #[arg(long, default_value = "trace", value_delimiter = ',')]
+        #[arg(long, default_values_t = JohansenTable::default().statistics, value_delimiter = ',')]
         statistic: Vec<Statistic>,
         /// The deterministic cases
-        #[arg(long, default_value = "constant", value_delimiter = ',', value_parser = choice::<Trend>(TRENDS))]
+        #[arg(long, default_values_t = JohansenTable::default().trends, value_delimiter = ',', value_parser = choice::<Trend>(TRENDS))]
         trend: Vec<Trend>,
         /// K - r, the number of common trends
-        #[arg(long, default_value = "1..12")]
+        #[arg(long, default_value_t = Counts(JohansenTable::default().dimensions))]
         dimension: Counts,
         /// The number of weakly exogenous I(1) series
         #[arg(long, default_value_t = 0, value_name = "N")]
@@ -74,7 +71,7 @@ enum Law {
         #[arg(long, value_name = "T")]
         observations: Option<Counts>,
         /// The VAR order in levels that is fitted to them
-        #[arg(long, default_value_t = 1, requires = "observations")]
+        #[arg(long, default_value_t = JohansenTable::default().lags, requires = "observations")]
         lags: usize,
         /// Give them the drift that the limits of `constant` and `trend` assume
         #[arg(long, requires = "observations")]
@@ -86,7 +83,7 @@ enum Law {
     #[command(after_help = "Example:\n  coint table airy --terms 1..3 --p-value -0.28")]
     Airy {
         /// The numbers of terms
-        #[arg(long, default_value = "1..10")]
+        #[arg(long, default_value_t = Counts(AiryTable::default().terms))]
         terms: Counts,
         #[command(flatten)]
         how: How,
@@ -101,10 +98,10 @@ enum Law {
         #[arg(long, value_name = "T")]
         observations: Counts,
         /// The VAR order in levels
-        #[arg(long, default_value_t = 1)]
+        #[arg(long, default_value_t = HighDimTable::default().lags)]
         lags: usize,
         /// The numbers of terms
-        #[arg(long, default_value = "1")]
+        #[arg(long, default_value_t = Counts(HighDimTable::default().terms))]
         terms: Counts,
         /// Take 2/K from the parameters of the test
         #[arg(long)]
@@ -125,7 +122,7 @@ enum Law {
         #[arg(long, value_name = "T", requires = "series")]
         observations: Option<usize>,
         /// Its VAR order in levels
-        #[arg(long, default_value_t = 1)]
+        #[arg(long, default_value_t = HighDimTable::default().lags)]
         lags: usize,
         /// The first shape parameter; M/K for blocks of K and M variables
         #[arg(long, default_value_t = 2.0, requires = "q")]
@@ -157,13 +154,13 @@ enum Law {
     )]
     UnitRoot {
         /// tau is the t-ratio of ADF and Phillips-Perron, and with more series of Engle-Granger and Phillips-Ouliaris
-        #[arg(long, default_value = "tau", value_parser = choice::<UnitRootLaw>(&["tau", "df-gls", "kpss"]))]
+        #[arg(long, default_value_t = UnitRootTable::default().law, value_parser = choice::<UnitRootLaw>(&["tau", "df-gls", "kpss"]))]
         statistic: UnitRootLaw,
         /// The deterministic terms
-        #[arg(long, default_value = "constant", value_delimiter = ',', value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
+        #[arg(long, default_values_t = UnitRootTable::default().terms, value_delimiter = ',', value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
         trend: Vec<Deterministic>,
         /// The numbers of series in the regression
-        #[arg(long, default_value = "1")]
+        #[arg(long, default_value_t = Counts(UnitRootTable::default().series))]
         series: Counts,
         #[command(flatten)]
         how: How,
@@ -179,53 +176,55 @@ enum Law {
 
 impl Table {
     pub fn run(self, session: &Session) -> Result<()> {
-        let (family, how): (Box<dyn Family>, How) = match self.law {
-            Law::Merge { files } => return session.emit(&tables::merge(&files)?),
+        let (laws, how) = match self.law {
+            Law::Merge { files } => return session.answer(Command::Merge(files), None),
             Law::Johansen { statistic, trend, dimension, weakly_exogenous, breaks, observations, lags, drift, how } => {
-                let (dimensions, observations) = (dimension.0, observations.map_or(vec![], |sizes| sizes.0));
+                let (trends, statistics, dimensions) = (trend, statistic, dimension.0);
+                let observations = observations.map_or(vec![], |sizes| sizes.0);
+                let family = JohansenTable {
+                    trends,
+                    statistics,
+                    dimensions,
+                    weakly_exogenous,
+                    breaks,
+                    observations,
+                    lags,
+                    drift,
+                };
+                (Laws::Johansen(family), how)
+            }
+            Law::UnitRoot { statistic, trend, series, how } => {
+                (Laws::UnitRoot(UnitRootTable { law: statistic, terms: trend, series: series.0 }), how)
+            }
+            Law::Airy { terms, how } => (Laws::Airy(AiryTable { terms: terms.0 }), how),
+            Law::HighDim { series, observations, lags, terms, finite_sample_correction, jacobi, how } => {
+                let (observations, terms) = (observations.0, terms.0);
                 (
-                    Box::new(JohansenTable {
-                        trends: trend,
-                        statistics: statistic,
-                        dimensions,
-                        weakly_exogenous,
-                        breaks,
-                        observations,
-                        lags,
-                        drift,
-                    }),
+                    Laws::HighDim(HighDimTable { series, observations, lags, terms, finite_sample_correction, jacobi }),
                     how,
                 )
             }
-            Law::UnitRoot { statistic, trend, series, how } => {
-                (Box::new(UnitRootTable { law: statistic, terms: trend, series: series.0 }), how)
-            }
-            Law::Airy { terms, how } => (Box::new(AiryTable { terms: terms.0 }), how),
-            Law::HighDim { series, observations, lags, terms, finite_sample_correction, jacobi, how } => (
-                Box::new(HighDimTable {
-                    series,
-                    observations: observations.0,
-                    lags,
-                    terms: terms.0,
-                    finite_sample_correction,
-                    jacobi,
-                }),
-                how,
-            ),
-            Law::Wachter { series, observations, lags, p, q, how } => {
-                let of_test = || Wachter::of_test(series.unwrap_or(0), observations.unwrap_or(0), lags);
-                (Box::new(WachterTable(q.map_or_else(of_test, |q| Wachter::new(p, q))?)), how)
+            Law::Wachter { p, q: Some(q), how, .. } => (Laws::Wachter { p, q }, how),
+            Law::Wachter { series, observations, lags, how, .. } => {
+                let (series, observations) = series.zip(observations).expect("clap requires them without --q");
+                (Laws::WachterOfTest { series, observations, lags }, how)
             }
             Law::Cca { left, right, observations, how } => {
-                (Box::new(CcaTable { left, right, observations: observations.0 }), how)
+                (Laws::Cca(CcaTable { left, right, observations: observations.0 }), how)
             }
         };
-        let How { probabilities, p_value, draws, precision, checkpoint, shard } = how;
-        let probabilities = probabilities.map_or(vec![], |given| given.0);
-        let (command, run) = (typed_command(), session.run());
-        session.emit(
-            &Tabulation { probabilities, draws, precision, p_value_of: p_value, checkpoint, shard, command, run }
-                .table(&*family)?,
-        )
+        let How { probabilities, p_value: p_value_of, draws, precision, checkpoint, shard } = how;
+        let (probabilities, command) = (probabilities.map_or(vec![], |given| given.0), typed_command());
+        let tabulation = Tabulation {
+            probabilities,
+            draws,
+            precision,
+            p_value_of,
+            checkpoint,
+            shard,
+            command,
+            ..Default::default()
+        };
+        session.answer(Command::Table(TableRequest { laws, tabulation }), None)
     }
 }

@@ -1,6 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod outcome;
+mod outline;
+mod request;
 mod study;
+mod table_request;
 
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
@@ -16,7 +20,11 @@ pub use coint_rank::{Method, Rank, RankTest, Resampling, VecmFit};
 pub use coint_screen::{Discoveries, Rolling, Scan, ScanMethod, Windows};
 pub use coint_unit_root::{Deterministic, EngleGranger, EngleGrangerTest, UnitRootTest, UnitRoots};
 pub use coint_var_model::{Errors, Lags, Outlook, Simulation, Spec, Trend, Var, VarFit};
+pub use outcome::Outcome;
+pub use outline::Outline;
+pub use request::{Command, CovarianceRequest, HOLDOUT_SHARE, PLACEBO_COPIES, ReportRequest, Request};
 pub use study::{Findings, Study};
+pub use table_request::{Laws, TableRequest};
 
 /// The parts of results.
 pub mod results {

@@ -9,10 +9,17 @@ use coint_monte_carlo::{Family, Identity, Law, Plan, Sampler, Stack, Worker, nor
 const LARGEST_PANEL: usize = 50_000_000;
 
 /// Sums of the largest Airy₁ points.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct AiryTable {
     /// The numbers of terms.
     pub terms: Vec<usize>,
+}
+
+impl Default for AiryTable {
+    fn default() -> Self {
+        Self { terms: (1..=10).collect() }
+    }
 }
 
 impl Family for AiryTable {
@@ -61,7 +68,7 @@ impl Family for WachterTable {
 }
 
 /// The largest squared canonical correlation between independent Gaussian blocks.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct CcaTable {
     /// The number of variables in one block.
     pub left: usize,
@@ -86,7 +93,8 @@ impl Family for CcaTable {
 }
 
 /// The large-K statistic in a finite sample of Gaussian random walks.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct HighDimTable {
     /// The number of series, K.
     pub series: usize,
@@ -101,6 +109,14 @@ pub struct HighDimTable {
     /// Draw from J(K; K/2, (T − (k + 1)K)/2) at O(K) a draw, in place of whole panels.
     /// Each term then comes out about 1.2·K^(−⅓) too low.
     pub jacobi: bool,
+}
+
+/// It has no series and no sample size yet.
+impl Default for HighDimTable {
+    fn default() -> Self {
+        let (series, observations, finite_sample_correction, jacobi) = Default::default();
+        Self { series, observations, lags: 1, terms: vec![1], finite_sample_correction, jacobi }
+    }
 }
 
 impl Family for HighDimTable {

@@ -19,7 +19,8 @@ const LARGEST_PANEL: usize = 50_000_000;
 /// assert_eq!(table.rows.len(), 3);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct JohansenTable {
     /// The deterministic cases.
     pub trends: Vec<Trend>,

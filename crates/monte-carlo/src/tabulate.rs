@@ -26,7 +26,8 @@ pub trait Family {
 }
 
 /// How to make a table of critical values.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Tabulation {
     /// The probabilities whose quantiles are wanted. With none, the 10%, 5% and 1% critical values.
     pub probabilities: Vec<f64>,
@@ -43,6 +44,7 @@ pub struct Tabulation {
     /// The command to record with the table.
     pub command: String,
     /// The seed and the observer.
+    #[serde(skip)]
     pub run: Run,
 }
 

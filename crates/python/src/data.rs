@@ -1,6 +1,6 @@
 //! Arrays from Python to a panel.
 
-use coint::{Contents, Demand, Panel, Part, Preparation, Ragged, Result, Source, Spec, Stamp};
+use coint::{Contents, Demand, Part, Preparation, Result, Source, Stamp};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -38,18 +38,6 @@ impl Data {
     /// How the caller wants the series shaped.
     pub fn preparation(&self) -> Preparation {
         self.4.clone()
-    }
-
-    pub fn panel(&self, spec: &Spec) -> Result<Panel> {
-        self.preparation().with_exog(&spec.exog).keeping(&spec.weakly_exogenous).panel(self)
-    }
-
-    pub fn named(&self, blocks: &[&[String]]) -> Result<Panel> {
-        self.preparation().for_blocks(blocks).panel(self)
-    }
-
-    pub fn for_scan(&self, with: &[String]) -> Result<Ragged> {
-        self.preparation().keeping(with).uneven(self)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::data::floats;
 use crate::work::{Work, raised};
 use coint::laws::rand::distr::Distribution;
 use coint::laws::{self, AirySum, Jacobi, JohansenLaw, LimitDesign, TracyWidom, UnitRootLaw, Wachter};
-use coint::{Deterministic, Error, Statistic, Trend};
+use coint::{Deterministic, Statistic, Stream, Trend};
 use pyo3::prelude::*;
 
 #[derive(serde::Deserialize)]
@@ -14,7 +14,7 @@ enum Recipe {
     Airy { terms: usize },
     Wachter { p: f64, q: f64 },
     Cca { left: usize, right: usize, observations: usize, draws: u64 },
-    UnitRoot { statistic: String, trend: Deterministic, series: usize },
+    UnitRoot { statistic: UnitRootLaw, trend: Deterministic, series: usize },
 }
 
 /// A law on the real line.
@@ -38,10 +38,7 @@ impl Law {
                     Box::new(Jacobi::of_blocks(left, right, observations.saturating_sub(1))?.largest(draws, &run)?)
                 }
                 Recipe::UnitRoot { statistic, trend, series } => {
-                    let law: UnitRootLaw = statistic.parse().map_err(|_| {
-                        Error::usage(format!("there is no statistic `{statistic}`"), "use tau, df-gls or kpss")
-                    })?;
-                    Box::new(law.law(trend, series, &run)?.into_owned())
+                    Box::new(statistic.law(trend, series, &run)?.into_owned())
                 }
             }))
         })
@@ -65,8 +62,10 @@ impl Law {
 #[pyfunction]
 pub fn jacobi_draws(py: Python<'_>, order: usize, p: f64, q: f64, count: usize, work: Work) -> PyResult<Vec<u8>> {
     let ensemble = Jacobi::new(order, p, q).map_err(raised)?;
-    let draws = work
-        .run(py, |run| run.map("drawing", count, |i| Ok(ensemble.sample(&mut run.rng("Jacobi ensemble", i as u64)))))?;
+    crate::panics::check_room(order.saturating_mul(count))?;
+    let draws = work.run(py, |run| {
+        run.map("drawing", count, |i| Ok(ensemble.sample(&mut run.rng(Stream::JacobiEnsemble, i as u64))))
+    })?;
     Ok(draws.into_iter().flatten().flat_map(f64::to_ne_bytes).collect())
 }
 

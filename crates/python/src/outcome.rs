@@ -1,25 +1,15 @@
 //! Any result, as Python sees it.
 
 use crate::data::Data;
+use crate::panics::guarded;
 use crate::work::{Work, raised};
 use coint::render::{self, Cell};
-use coint::{Analysis, Document, Error, Figure, Findings, Report, Warning};
+use coint::{Document, Error, Figure, Report, Warning};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
 use serde::{Deserialize, Serialize};
-use std::any::Any;
 use std::path::PathBuf;
-
-trait Exposed: Report + Any + Send + Sync {
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>>;
-}
-
-impl<T: Report + Serialize + Any + Send + Sync> Exposed for T {
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, self)?)
-    }
-}
 
 /// What a result shows, which is all that a pickle needs beside its fields.
 #[derive(Serialize, Deserialize)]
@@ -39,23 +29,41 @@ impl Report for Snapshot<'_> {
     }
 }
 
+enum Held {
+    Live(Box<coint::Outcome>),
+    Unpickled(Snapshot<'static>),
+}
+
 /// A result that is held in Rust.
 #[pyclass(frozen, module = "coint._native")]
-pub struct Outcome(Box<dyn Exposed>);
+pub struct Outcome(Held);
 
 impl Outcome {
-    pub fn new(result: impl Report + Serialize + Any + Send + Sync) -> Self {
-        Self(Box::new(result))
+    pub fn new(outcome: coint::Outcome) -> Self {
+        Self(Held::Live(Box::new(outcome)))
     }
 
-    fn live<T: Any>(&self) -> PyResult<&T> {
-        (&*self.0 as &dyn Any)
-            .downcast_ref()
-            .ok_or_else(|| raised(Error::usage("this result holds no model", "fit it again")))
+    fn live(&self) -> PyResult<&coint::Outcome> {
+        match &self.0 {
+            Held::Live(outcome) => Ok(outcome),
+            Held::Unpickled(_) => Err(raised(Error::usage("this result holds no model", "fit it again"))),
+        }
+    }
+
+    fn report(&self) -> &dyn Report {
+        match &self.0 {
+            Held::Live(outcome) => &**outcome,
+            Held::Unpickled(snapshot) => snapshot,
+        }
     }
 
     fn document(&self, table: Option<&str>) -> PyResult<Document<'_>> {
-        table.map_or_else(|| Ok(self.0.document()), |name| self.0.document().only(name)).map_err(raised)
+        let whole = self.report().document();
+        if let Some(name) = table { guarded(|| whole.only(name).map_err(raised)) } else { Ok(whole) }
+    }
+
+    fn figures(&self) -> PyResult<Vec<Figure>> {
+        guarded(|| Ok(self.report().figures()))
     }
 }
 
@@ -63,19 +71,19 @@ impl Outcome {
 impl Outcome {
     #[new]
     fn restore(snapshot: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self::new(depythonize::<Snapshot<'static>>(snapshot)?))
+        Ok(Self(Held::Unpickled(depythonize(snapshot)?)))
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>,)> {
-        Ok((pythonize(py, &Snapshot(self.0.document(), self.0.figures()))?,))
+        Ok((pythonize(py, &Snapshot(self.report().document(), self.figures()?))?,))
     }
 
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.0.fields(py)
+        Ok(pythonize(py, self.live()?)?)
     }
 
     fn warnings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize(py, self.0.warnings())?)
+        Ok(pythonize(py, self.report().warnings())?)
     }
 
     fn render(&self, format: &str, table: Option<&str>) -> PyResult<String> {
@@ -93,7 +101,7 @@ impl Outcome {
     }
 
     fn table_names(&self) -> Vec<String> {
-        self.0.document().table_names().into_iter().map(String::from).collect()
+        self.report().document().table_names().into_iter().map(String::from).collect()
     }
 
     /// The heading and the cells of each column.
@@ -116,28 +124,25 @@ impl Outcome {
             .collect()
     }
 
-    fn figure_names(&self) -> Vec<String> {
-        self.0.figures().into_iter().map(|figure| figure.name).collect()
+    fn figure_names(&self) -> PyResult<Vec<String>> {
+        Ok(self.figures()?.into_iter().map(|figure| figure.name).collect())
     }
 
     fn svg(&self, name: Option<&str>) -> PyResult<String> {
-        Figure::pick(self.0.figures(), name).and_then(|figure| render::svg(&figure)).map_err(raised)
+        Figure::pick(self.figures()?, name).and_then(|figure| render::svg(&figure)).map_err(raised)
     }
 
     fn save_plot(&self, path: PathBuf, name: Option<&str>) -> PyResult<()> {
-        Figure::pick(self.0.figures(), name).and_then(|figure| render::save_plot(&figure, path)).map_err(raised)
+        Figure::pick(self.figures()?, name).and_then(|figure| render::save_plot(&figure, path)).map_err(raised)
     }
 
-    fn page(&self) -> PyResult<String> {
-        self.live::<Findings>()?.html().map_err(raised)
+    fn page(&self) -> PyResult<Option<String>> {
+        let coint::Outcome::Study(findings) = self.live()? else { return Ok(None) };
+        guarded(|| findings.html().map(Some).map_err(raised))
     }
 
     fn score(&self, py: Python<'_>, data: Data, work: Work) -> PyResult<Self> {
-        let analysis: &Analysis = self.live()?;
-        work.run(py, |_| {
-            analysis
-                .score(&data.named(&[&analysis.left.columns, &analysis.right.columns, &analysis.given])?)
-                .map(Self::new)
-        })
+        let fit = self.live()?;
+        work.run(py, |_| fit.score(data.preparation(), &data).map(Self::new))
     }
 }

@@ -1,5 +1,6 @@
 //! Running a job without the GIL, while the calling thread watches for Ctrl-C and reports progress.
 
+use crate::panics::guarded;
 use coint::{Error, Result, Run};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
@@ -7,7 +8,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -43,12 +44,26 @@ fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
 }
 
 impl Work {
-    /// Runs a job that is too short to be worth another thread.
+    /// Runs a job that should be too short to be worth another thread. If it is not, Ctrl-C still stops it.
     pub fn run_here<T: Send>(self, py: Python<'_>, job: impl FnOnce(Run) -> Result<T> + Send) -> PyResult<T> {
-        py.detach(|| coint_linalg::batch::on_this_thread(|| job(Run::seeded(self.0)))).map_err(raised)
+        let watch = Arc::new(Mutex::new((Instant::now(), Ok(()))));
+        let watched = watch.clone();
+        let run = Run::seeded(self.0).observed(move |_| {
+            let (checked, signal) = &mut *watched.lock().expect("nothing panics under this lock");
+            if signal.is_ok() && checked.elapsed() > POLL {
+                (*signal, *checked) = (Python::attach(|py| py.check_signals()), Instant::now());
+            }
+            if signal.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        let outcome = guarded(|| py.detach(|| coint_linalg::batch::on_this_thread(|| job(run))).map_err(raised));
+        std::mem::replace(&mut watch.lock().expect("nothing panics under this lock").1, Ok(())).and(outcome)
     }
 
     pub fn run<T: Send>(self, py: Python<'_>, job: impl FnOnce(Run) -> Result<T> + Send) -> PyResult<T> {
+        guarded(|| self.run_on_pool(py, job))
+    }
+
+    fn run_on_pool<T: Send>(self, py: Python<'_>, job: impl FnOnce(Run) -> Result<T> + Send) -> PyResult<T> {
         let Self(seed, threads, report) = self;
         let (pool, shared) = (pool(threads).map_err(raised)?, Arc::new((AtomicBool::new(false), Mutex::new(None))));
         let watched = shared.clone();

@@ -1,9 +1,12 @@
 import doctest
+import inspect
 import multiprocessing
 import os
 import pickle
 import re
 import signal
+import subprocess
+import sys
 import threading
 import warnings
 from pathlib import Path
@@ -15,6 +18,7 @@ import polars as pl
 import pytest
 
 import coint
+from coint._call import plain
 
 ROOT = Path(__file__).parents[3]
 
@@ -86,6 +90,58 @@ def test_errors_and_warnings_are_pythons_own(danish):
         result = coint.unit_root(danish.where(danish != danish.iloc[9, 0]))
     assert result.warnings[0].code == "dropped_dates" and caught[0].filename == __file__
     assert str(pickle.loads(pickle.dumps(coint.InputError("what", "how")))) == "what\n  help: how"
+
+
+def test_messages_name_options_as_keywords(danish):
+    with pytest.raises(coint.UsageError, match="max_lags= cannot be 0"):
+        coint.var(danish, max_lags=0)
+    with pytest.raises(coint.UsageError, match='smooth= needs method="ridge"'):
+        coint.cca(danish, left="lrm", right="lry", smooth=True)
+    with pytest.raises(coint.InputError, match="there is no column `a --from b`"):
+        coint.rank(danish, columns="a --from b")
+    assert "More with table=: " in coint.var(danish, draws=0).summary()
+
+
+@pytest.mark.parametrize(
+    "name", "rank vecm var report unit_root engle_granger scan rolling cca sensitivity simulate".split()
+)
+def test_keywords_and_their_defaults_are_those_of_the_rust_request(name):
+    parameters = inspect.signature(getattr(coint, name)).parameters
+    own = {key: given.default for key, given in parameters.items() if given.kind is given.KEYWORD_ONLY}
+    defaults = coint._native.completed({name: {}})
+    stated = plain({key: value for key, value in own.items() if value is not inspect.Parameter.empty})
+    assert coint._native.completed({name: stated}) == defaults
+
+    keywords, fields = {key.removesuffix("_") for key in own}, set(defaults[name])
+    assert keywords - fields == ({"covariance", "observations"} if name == "cca" else set())
+    takes_model = "options" in parameters and "ModelOptions" in parameters["options"].annotation
+    shared = set(coint.ModelOptions.__annotations__) if takes_model else set()
+    only_in_rank = {"placebo", "reinsel_ahn", "finite_sample_correction", "bootstrap_high_dim"}
+    assert fields - keywords - shared <= (only_in_rank | {"command"} if name in ("report", "rolling") else set())
+
+
+CAPPED = """
+import resource, numpy as np, coint
+walks = np.random.default_rng(1).standard_normal(({rows}, 2)).cumsum(0)
+coint.rank(walks[:100], threads=1)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**28, -1))
+try:
+    coint.{call}
+except MemoryError as error:
+    print(error)
+print(coint.rank(walks[:100], threads=1).rank)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
+@pytest.mark.parametrize(
+    "call", ["engle_granger(walks, leads=1000, diff_lags=1, threads=1)", "unit_root(walks, diff_lags=999, threads=1)"]
+)
+def test_a_lack_of_memory_is_a_memory_error(call):
+    script = CAPPED.format(rows=400_000, call=call)
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "more memory" in result.stdout and result.stdout.endswith("\n0\n") and not result.stderr, result.stderr
 
 
 def results():

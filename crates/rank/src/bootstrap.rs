@@ -8,7 +8,7 @@ use coint_var_model::{Design, NullSampler, Process, Volatility};
 use serde::{Deserialize, Serialize};
 
 /// The kind of bootstrap.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Resampling {

@@ -30,7 +30,7 @@ pub enum Method {
 /// assert_eq!(test.rank, 2);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RankTest {
     /// The model.

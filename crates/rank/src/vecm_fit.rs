@@ -3,7 +3,7 @@ use coint_core::{Panel, Result};
 use coint_johansen::Vecm;
 use coint_monte_carlo::Run;
 use coint_var_model::{Design, Lags, Outlook, Spec};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The settings of a [`Vecm`].
 ///
@@ -15,7 +15,7 @@ use serde::Deserialize;
 /// assert_eq!(model.restriction.unwrap().test.df, 2);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VecmFit {
     /// The model.

@@ -23,7 +23,7 @@ const MOST_RESULTS: usize = 200_000_000;
 /// assert_eq!(rolling.run(&panel)?.windows.len(), 5);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rolling {
     /// The rows in a window, or in the first one if they expand.

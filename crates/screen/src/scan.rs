@@ -22,7 +22,7 @@ const LEAST_PANELS: usize = 19;
 pub(crate) const PLOTTED_SPREADS: usize = 3;
 
 /// Where a scan's p-values come from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ScanMethod {
@@ -44,7 +44,7 @@ pub enum ScanMethod {
 /// assert_eq!(found.baskets[0].columns, ["y1", "y12"]);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scan {
     /// The number of series in a basket, from 2 to 4.

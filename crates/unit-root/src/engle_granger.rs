@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 /// assert!(result.test.p_value < 0.001 && (result.dols.slopes[0] - 1.0).abs() < 0.1);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct EngleGrangerTest {
     /// The deterministic terms of the regression.

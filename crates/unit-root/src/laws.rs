@@ -13,7 +13,10 @@ static KPSS: BuiltIn = BuiltIn::new(include_str!("../tables/kpss.csv"), true);
 pub(crate) const LOCAL_ROOTS: [f64; 2] = [-7.0, -13.5];
 
 /// A family of null laws.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum UnitRootLaw {
     /// The t-ratio of Dickey–Fuller and Phillips–Perron for one series, and of Engle–Granger and
@@ -69,7 +72,8 @@ pub(crate) fn lower_test(law: &Tabulated, statistic: f64, level: Level) -> Test 
 }
 
 /// Critical values of a [`UnitRootLaw`], in the limit.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct UnitRootTable {
     /// The family.
     pub law: UnitRootLaw,
@@ -77,6 +81,12 @@ pub struct UnitRootTable {
     pub terms: Vec<Deterministic>,
     /// The numbers of series in the regression; more than one only for [`UnitRootLaw::Tau`].
     pub series: Vec<usize>,
+}
+
+impl Default for UnitRootTable {
+    fn default() -> Self {
+        Self { law: UnitRootLaw::Tau, terms: vec![Deterministic::default()], series: vec![1] }
+    }
 }
 
 impl UnitRootTable {

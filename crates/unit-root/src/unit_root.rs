@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 /// assert!(tests.series.iter().all(|series| series.adf.p_value < 0.001));
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct UnitRootTest {
     /// The deterministic terms. DF-GLS and KPSS always have at least a constant.

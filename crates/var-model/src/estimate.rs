@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 const MOST_RESPONSES: usize = 20_000_000;
 
 /// What to compute from a fitted model.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Outlook {
     /// The number of steps of the responses and forecasts.

@@ -3,14 +3,14 @@ use coint_core::{Error, Panel, Result, Stamp, ensure};
 use coint_linalg::{Mat, from_rows};
 use coint_monte_carlo::{DEFAULT_SEED, Rng, Run, normal};
 use rand::distr::Distribution;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const MOST_VALUES: usize = 100_000_000;
 /// Daily dates from 2000 on reach the year 9999 after so many rows; longer panels are hourly.
 const MOST_DAYS: usize = 2_900_000;
 
 /// The innovations of a [`Simulation`]. All have unit variance, but for a break.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, strum::EnumString)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Errors {
@@ -34,7 +34,7 @@ pub enum Errors {
 /// assert_eq!((panel.series(), panel.rows()), (4, 500));
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Simulation {
     /// The number of series, K.

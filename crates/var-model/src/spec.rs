@@ -120,7 +120,7 @@ impl fmt::Display for Lags {
 }
 
 /// The model that a user asks for. It drives both the regression and its null law.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spec {
     /// The deterministic case.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// assert!((model.estimate.coefficients[0][(0, 0)] - 0.8).abs() < 0.1);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VarFit {
     /// The model.

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict, TypeVar
 
 from . import _native
 from ._data import buffers
-from ._errors import CointWarning, UsageError, in_python_terms
+from ._errors import CointWarning, UsageError
 
 T = TypeVar("T")
 Names = str | Sequence[str]
@@ -24,16 +24,30 @@ class DataOptions(TypedDict, total=False):
 
     columns: Names
     """The series to use, in this order; `*` matches any text."""
+    define: Names
+    """New columns, each as "NAME = EXPRESSION", such as "spread = log(gold) - log(silver)"."""
     from_: Any
     """The first date or period, such as "2020-03-31", "2020Q1" or 2020."""
     to: Any
     """The last date or period."""
     log: bool
     """Take natural logarithms."""
-    resample: Literal["daily", "weekly", "monthly", "quarterly", "yearly"]
-    """Keep the last value of each period."""
+    resample: str
+    """Keep the last value of each period: "daily", "weekly", "monthly", "quarterly", "yearly", or like "5min"."""
     missing: Literal["drop", "fill"]
     """Drop or fill gaps of any length. By default, gaps of up to five rows are dropped."""
+    field: str
+    """The column of values in price data or a long table."""
+    date: Names
+    """The column of dates, or several, such as year and quarter; or "none"."""
+    key: Names
+    """The columns that tell the series of a long table apart, or "none"."""
+    na: Names
+    """Further marks for a missing value."""
+    date_format: str
+    """How dates are written: "dmy", "mdy", "ymd", or a pattern such as "%d/%m/%Y"."""
+    decimal: Literal["point", "comma"]
+    """The decimal mark of numbers that are text."""
     seed: int
     """The same seed gives the same result at any number of threads."""
     threads: int
@@ -55,9 +69,9 @@ class ModelOptions(DataOptions, total=False):
     """The first dates of new regimes, with the trend "rconstant" or "rtrend"."""
 
 
-_DATA_KEYS = frozenset(DataOptions.__annotations__)
-_MODEL_KEYS = frozenset(ModelOptions.__annotations__)
-_LISTS = frozenset("columns exog weakly_exogenous breaks left right given inputs outputs with restrict".split())
+_LISTS = frozenset(
+    "columns define date key na exog weakly_exogenous breaks left right given inputs outputs with_ restrict".split()
+)
 _TEXTS = frozenset(["lags", "from_", "to", "holdout"])
 
 
@@ -87,7 +101,7 @@ def plain(options: Mapping[str, Any]) -> dict[str, Any]:
             value = str(value)
         elif hasattr(value, "tolist"):
             value = value.tolist()
-        result[key] = value
+        result[key.removesuffix("_")] = value
     return result
 
 
@@ -109,22 +123,19 @@ def call(job: Callable[[Work], T], options: Mapping[str, Any]) -> T:
             print("\r" + " " * 50, end="\r", file=sys.stderr, flush=True)
 
 
-def checked(command: str, shared: Mapping[str, Any], is_model: bool) -> dict[str, Any]:
-    """The shared options, none of them misspelt."""
-    if unknown := shared.keys() - (_MODEL_KEYS if is_model else _DATA_KEYS):
-        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
-    return plain(shared)
-
-
 def warned(outcome: _native.Outcome, stacklevel: int) -> _native.Outcome:
     """Passes on the warnings of a result."""
     for warning in outcome.warnings():
-        warnings.warn(in_python_terms(warning["message"]), CointWarning, stacklevel=stacklevel + 1)
+        warnings.warn(warning["message"], CointWarning, stacklevel=stacklevel + 1)
     return outcome
 
 
-def analyse(command: str, data: Any, shared: Mapping[str, Any], is_model: bool, **own: Any) -> _native.Outcome:
-    """Runs one command on `data`."""
-    common = checked(command, shared, is_model)
-    source, options = (*buffers(data), common), common | plain(own)
-    return warned(call(lambda work: _native.analyse(command, source, options, work), common), 3)
+def analyse(command: str, arguments: Mapping[str, Any], shared: type = DataOptions) -> _native.Outcome:
+    """Runs one command on the `arguments` of its function: `data`, its own keywords, and the `shared` `options`."""
+    own = dict(arguments)
+    data, options = own.pop("data"), own.pop("options")
+    if unknown := options.keys() - shared.__annotations__.keys():
+        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+    common = plain(options)
+    source, settings = (*buffers(data), common), {command: common | plain(own)}
+    return warned(call(lambda work: _native.analyse(settings, source, work), common), 3)

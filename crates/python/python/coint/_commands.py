@@ -1,7 +1,7 @@
 """The analyses. `data` is a pandas or polars frame, a NumPy array or a `Panel`, with a row for each date.
 
-Besides its own options, each takes `columns`, `from_`, `to`, `log`, `resample`, `missing`, `seed`, `threads`
-and `progress`. Those that fit a VAR also take `seasonal`, `exog`, `weakly_exogenous` and `breaks`.
+Besides its own options, each takes the `DataOptions`, and those that fit a VAR take the `ModelOptions`.
+Each keyword goes by its name to the field of a Rust request, and a test compares their defaults.
 """
 
 from __future__ import annotations
@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native, results
-from ._call import DataOptions, Lags, ModelOptions, Names, Trend, analyse, call, checked, plain, warned
+from ._call import DataOptions, Lags, ModelOptions, Names, Trend, analyse, call, plain
 from ._data import Panel, buffers
+from ._errors import UsageError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,7 +35,7 @@ def rank(
     draws: int | None = None,
     statistic: str | None = None,
     bootstrap: Literal["weighted", "wild", "iid"] = "weighted",
-    placebo: bool | int = False,
+    placebo: bool | int | None = None,
     reinsel_ahn: bool = False,
     finite_sample_correction: bool = False,
     bootstrap_high_dim: bool = False,
@@ -52,13 +53,8 @@ def rank(
         placebo: Count the published tests' false alarms on 200, or so many, sign-flipped copies.
         **options: See `ModelOptions`.
     """
-    outcome = analyse(
-        "rank", data, options, True, method=method, lags=lags, trend=trend, level=level, draws=draws,
-        statistic=statistic, bootstrap=bootstrap, placebo=200 if placebo is True else placebo or None,
-        reinsel_ahn=reinsel_ahn, finite_sample_correction=finite_sample_correction,
-        bootstrap_high_dim=bootstrap_high_dim,
-    )  # fmt: skip
-    return results.Rank(outcome)
+    placebo = _native.PLACEBO_COPIES if placebo is True else placebo or None
+    return results.Rank(analyse("rank", locals(), ModelOptions))
 
 
 def vecm(
@@ -84,11 +80,7 @@ def vecm(
         level: Bands and intervals cover 1 - level.
         **options: See `ModelOptions`.
     """
-    outcome = analyse(
-        "vecm", data, options, True, rank=rank, restrict=restrict, lags=lags, trend=trend, horizon=horizon,
-        draws=draws, level=level, diagnostics=diagnostics,
-    )  # fmt: skip
-    return results.Vecm(outcome)
+    return results.Vecm(analyse("vecm", locals(), ModelOptions))
 
 
 def var(
@@ -104,11 +96,7 @@ def var(
     **options: Unpack[ModelOptions],
 ) -> results.Var:
     """Fits a VAR in levels, with lag selection up to `max_lags` and Granger causality. See `vecm` for the rest."""
-    outcome = analyse(
-        "var", data, options, True, lags=lags, max_lags=max_lags, trend=trend, horizon=horizon, draws=draws,
-        level=level, diagnostics=diagnostics,
-    )  # fmt: skip
-    return results.Var(outcome)
+    return results.Var(analyse("var", locals(), ModelOptions))
 
 
 def report(
@@ -122,14 +110,12 @@ def report(
     horizon: int = 12,
     draws: int | None = None,
     level: float = 0.05,
+    statistic: str | None = None,
+    bootstrap: Literal["weighted", "wild", "iid"] = "weighted",
     **options: Unpack[ModelOptions],
 ) -> results.Study:
     """Runs a whole study, from unit roots to forecasts. Its `html` is one self-contained page."""
-    outcome = analyse(
-        "report", data, options, True, rank=rank, restrict=restrict, method=method, lags=lags, trend=trend,
-        horizon=horizon, draws=draws, level=level,
-    )  # fmt: skip
-    return results.Study(outcome)
+    return results.Study(analyse("report", locals(), ModelOptions))
 
 
 def unit_root(
@@ -148,10 +134,7 @@ def unit_root(
         bandwidth: That of the Bartlett kernel. By default, by Newey and West's rule.
         **options: See `DataOptions`.
     """
-    outcome = analyse(
-        "unit_root", data, options, False, trend=trend, diff_lags=diff_lags, bandwidth=bandwidth, level=level
-    )
-    return results.UnitRoots(outcome)
+    return results.UnitRoots(analyse("unit_root", locals()))
 
 
 def engle_granger(
@@ -165,11 +148,7 @@ def engle_granger(
     **options: Unpack[DataOptions],
 ) -> results.EngleGranger:
     """Regresses the first series on the others by OLS, DOLS (with `leads` leads and lags) and FMOLS, and tests it."""
-    outcome = analyse(
-        "engle_granger", data, options, False, trend=trend, diff_lags=diff_lags, bandwidth=bandwidth, leads=leads,
-        level=level,
-    )  # fmt: skip
-    return results.EngleGranger(outcome)
+    return results.EngleGranger(analyse("engle_granger", locals()))
 
 
 def scan(
@@ -198,12 +177,9 @@ def scan(
         level: The false discovery rate.
         **options: See `DataOptions`.
     """
-    named = None if groups is None else {str(name): str(group) for name, group in groups.items()}
-    outcome = analyse(
-        "scan", data, options, False, size=size, top=top, method=method, groups=named, holdout=holdout, lags=lags,
-        trend=trend, draws=draws, level=level, **{"with": with_},
-    )  # fmt: skip
-    return results.Scan(outcome)
+    groups = None if groups is None else {str(name): str(group) for name, group in groups.items()}
+    holdout = _native.HOLDOUT_SHARE if holdout is True else holdout
+    return results.Scan(analyse("scan", locals()))
 
 
 def rolling(
@@ -223,11 +199,7 @@ def rolling(
     **options: Unpack[ModelOptions],
 ) -> results.Rolling:
     """Repeats `rank` on windows of `window` rows, `step` rows apart, and tracks the weights of so many `relations`."""
-    outcome = analyse(
-        "rolling", data, options, True, window=window, step=step, expanding=expanding, relations=relations,
-        method=method, lags=lags, trend=trend, level=level, draws=draws, statistic=statistic, bootstrap=bootstrap,
-    )  # fmt: skip
-    return results.Rolling(outcome)
+    return results.Rolling(analyse("rolling", locals(), ModelOptions))
 
 
 def cca(
@@ -261,20 +233,18 @@ def cca(
         draws: Exactly so many for the p-value; 0 skips all simulation.
         **options: See `DataOptions`.
     """
-    own: dict[str, Any] = dict(
-        left=left, right=right, given=given, method=method, returns=returns, standardize=standardize, smooth=smooth,
-        penalty=None if penalty is None else np.broadcast_to(penalty, 2).astype(float), components=components,
-        kernel=kernel, degree=degree, draws=draws, level=level,
-    )  # fmt: skip
+    penalty = None if penalty is None else np.broadcast_to(penalty, 2).astype(float).tolist()
+    arguments = dict(locals())
     if covariance:
-        data = data.reset_index(drop=True) if hasattr(data, "iloc") else data
-        job = partial(_native.cca_of_covariance, *buffers(data)[:2], observations, plain(own))
-        outcome = warned(call(job, checked("cca", options, False)), 2)
+        names, values = buffers(data.reset_index(drop=True) if hasattr(data, "iloc") else data)[:2]
+        matrix = np.frombuffer(values).reshape(len(names), -1).T
+        outcome = analyse("covariance", arguments | {"data": np.empty((0, 0)), "names": names, "matrix": matrix})
+    elif observations is None:
+        outcome = analyse("cca", arguments)
     else:
-        outcome = analyse("cca", data, options, False, **own)
-    own["draws"] = 0
-    again = partial(cca, data, covariance=covariance, observations=observations, **own, **options)
-    return results.Cca(outcome, again, {key: value for key, value in options.items() if key not in ("from_", "to")})
+        raise UsageError("observations= is the number of rows behind a covariance matrix", "give covariance=True")
+    again = partial(cca, **(arguments.pop("options") | arguments | {"draws": 0}))
+    return results.Cca(outcome, again, options)
 
 
 def sensitivity(
@@ -287,10 +257,7 @@ def sensitivity(
     **options: Unpack[DataOptions],
 ) -> results.Sensitivity:
     """Ranks subsets of a model's `inputs`, of up to `max_size`, by their kernel correlation with its `outputs`."""
-    outcome = analyse(
-        "sensitivity", data, options, False, inputs=inputs, outputs=outputs, degree=degree, max_size=max_size
-    )
-    return results.Sensitivity(outcome)
+    return results.Sensitivity(analyse("sensitivity", locals()))
 
 
 def simulate(

@@ -1,0 +1,92 @@
+//! The result of any [`Request`](crate::Request).
+
+use crate::results::Scores;
+use crate::tables::CriticalValues;
+use crate::{
+    Analysis, Dataset, Discoveries, Document, EngleGranger, Error, Figure, Findings, Preparation, Rank, Report, Result,
+    SensitivityRanking, Source, UnitRoots, Var, Vecm, Warning, Windows,
+};
+use serde::Serialize;
+
+/// The result of a [`Request`](crate::Request). It serialises, prints and plots as the result inside it does.
+/// Python's result classes are generated from its variants.
+#[derive(Serialize)]
+#[serde(untagged)]
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The cointegration rank, and the evidence for it.
+    Rank(Rank),
+    /// A vector error-correction model. Each relation is a column of `beta`, whose rows are `beta_names`.
+    Vecm(Vecm),
+    /// A VAR in levels.
+    Var(Var),
+    /// A whole study.
+    Study(Findings),
+    /// The unit-root tests of each series.
+    UnitRoots(UnitRoots),
+    /// A cointegrating regression and its tests.
+    EngleGranger(EngleGranger),
+    /// The strongest baskets of a scan.
+    Scan(Discoveries),
+    /// The rank test on moving windows.
+    Rolling(Windows),
+    /// A canonical correlation analysis.
+    Cca(Analysis),
+    /// The canonical variables on some rows.
+    Scores(Scores),
+    /// A ranking of a model's inputs.
+    Sensitivity(SensitivityRanking),
+    /// A prepared or simulated panel.
+    Data(Dataset),
+    /// Critical values.
+    Table(CriticalValues),
+}
+
+impl Outcome {
+    fn report(&self) -> &dyn Report {
+        match self {
+            Self::Rank(result) => result,
+            Self::Vecm(result) => result,
+            Self::Var(result) => result,
+            Self::Study(result) => result,
+            Self::UnitRoots(result) => result,
+            Self::EngleGranger(result) => result,
+            Self::Scan(result) => result,
+            Self::Rolling(result) => result,
+            Self::Cca(result) => result,
+            Self::Scores(result) => result,
+            Self::Sensitivity(result) => result,
+            Self::Data(result) => result,
+            Self::Table(result) => result,
+        }
+    }
+
+    /// The scores of all rows of `source` under a canonical correlation analysis. `data` is the preparation of the
+    /// fitted rows, whose range of dates does not apply to the new ones.
+    pub fn score(&self, data: Preparation, source: &dyn Source) -> Result<Self> {
+        let Self::Cca(analysis) = self else {
+            return Err(Error::usage("this result cannot score rows", "fit a canonical correlation analysis"));
+        };
+        let blocks: [&[String]; 3] = [&analysis.left.columns, &analysis.right.columns, &analysis.given];
+        analysis
+            .score(&Preparation { from: None, to: None, ..data }.for_blocks(&blocks).panel(source)?)
+            .map(Self::Scores)
+    }
+}
+
+impl Report for Outcome {
+    fn document(&self) -> Document<'_> {
+        self.report().document()
+    }
+
+    fn warnings(&self) -> &[Warning] {
+        self.report().warnings()
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.report().figures()
+    }
+}
+
+coint_core::display_as_document!(Outcome);

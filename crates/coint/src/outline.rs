@@ -1,0 +1,81 @@
+//! The names of the tables and plots that each command can have, known before it runs.
+//! `tests/requests.rs` compares these lists with real results.
+
+use crate::{Command, Error, Opt, Result};
+
+/// What a result can show. One result may lack some of it, as a model without relations has no table of them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Outline {
+    /// The names of the tables.
+    pub tables: Vec<&'static str>,
+    /// The names of the plots.
+    pub figures: Vec<&'static str>,
+}
+
+const RANK_TABLES: &str = "bootstrap johansen high-dim placebo";
+const MODEL_TABLES: &str = "levels diagnostics forecast responses generalised variance sigma roots";
+const VECM_TABLES: &str = "beta relations alpha series-tests price-discovery short-run common-trends long-run";
+const CCA_TABLES: &str = "pairs signals gaussian-tests weights loadings";
+const MODEL_FIGURES: &str = "responses generalised forecast roots";
+
+impl Command {
+    /// What its result can show.
+    pub fn outline(&self) -> Outline {
+        match self {
+            Self::Rank(_) => Outline::new(&[RANK_TABLES], &["relations spectrum qq"]),
+            Self::Vecm(_) => Outline::new(&[VECM_TABLES, MODEL_TABLES], &[MODEL_FIGURES, "relations"]),
+            Self::Var(_) => Outline::new(&["lags granger terms", MODEL_TABLES], &[MODEL_FIGURES]),
+            Self::Report(_) => Outline::new(
+                &["unit-roots variants", RANK_TABLES, VECM_TABLES, MODEL_TABLES],
+                &["series spectrum relations responses forecast roots"],
+            ),
+            Self::UnitRoot(_) => Outline::new(&["unit-roots"], &["series"]),
+            Self::EngleGranger(_) => Outline::new(&["tests estimates"], &["residuals"]),
+            Self::Scan(_) => Outline::new(&["baskets holdout"], &["statistics spreads"]),
+            Self::Rolling(_) => Outline::new(&["windows spells"], &["statistic weights"]),
+            Self::Cca(_) => Outline::new(&[CCA_TABLES], &["scores spectrum bias"]),
+            Self::Covariance(_) => Outline::new(&[CCA_TABLES], &["spectrum bias"]),
+            Self::Sensitivity(_) => Outline::new(&["subsets"], &[]),
+            Self::Data {} | Self::Simulate(_) => Outline::new(&["coverage"], &["series"]),
+            Self::Table(_) | Self::Merge(_) => Outline::new(&["quantiles rows p-values surfaces"], &["density"]),
+        }
+    }
+}
+
+impl Outline {
+    fn new(tables: &[&'static str], figures: &[&'static str]) -> Self {
+        let names = |lists: &[&'static str]| {
+            let all: Vec<_> = lists.iter().flat_map(|list| list.split(' ')).collect();
+            (0..all.len()).filter(|&i| !all[..i].contains(&all[i])).map(|i| all[i]).collect()
+        };
+        Self { tables: names(tables), figures: names(figures) }
+    }
+
+    /// What the result of [`Outcome::score`](crate::Outcome::score) can show.
+    pub fn of_scores() -> Self {
+        Self::new(&["scores"], &["scores"])
+    }
+
+    /// Refuses the name of a table that no such result has.
+    pub fn check_table(&self, name: &str) -> Result<()> {
+        check("table", Opt::Table, Some(name), &self.tables)
+    }
+
+    /// Refuses the name of a plot that no such result has. Without a name, there must be some plot.
+    pub fn check_figure(&self, name: Option<&str>) -> Result<()> {
+        check("plot", Opt::Plot, name, &self.figures)
+    }
+}
+
+fn check(kind: &str, option: Opt, name: Option<&str>, known: &[&str]) -> Result<()> {
+    match name {
+        _ if known.is_empty() => {
+            Err(Error::usage(format!("this command has no {kind}"), format!("leave out {option}")))
+        }
+        Some(name) if !known.contains(&name) => Err(Error::usage(
+            format!("this command has no {kind} `{name}`"),
+            format!("its {kind}s are {}", known.join(", ")),
+        )),
+        _ => Ok(()),
+    }
+}
