@@ -34,7 +34,7 @@ pub mod results {
     };
     pub use coint_high_dim::HighDim;
     pub use coint_johansen::{Johansen, LongRun, PriceShare, RankHypothesis, RestrictionTest, SeriesTests};
-    pub use coint_rank::{Bootstrap, Placebo};
+    pub use coint_rank::{Bootstrap, Carriers, DetectionLimit, Placebo, RankStep};
     pub use coint_screen::{Basket, Holdout, Window};
     pub use coint_unit_root::{Coefficients, SeriesRoots};
     pub use coint_var_model::{

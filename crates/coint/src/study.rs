@@ -1,5 +1,5 @@
 use crate::{
-    Lags, Method, Panel, Rank, RankTest, Report, Result, Spec, Trend, UnitRootTest, UnitRoots, Vecm, VecmFit, Warning,
+    Lags, Method, Panel, Rank, RankTest, Report, Result, Trend, UnitRootTest, UnitRoots, Vecm, VecmFit, Warning,
 };
 use coint_core::{Block, Cell, Document, Error, Figure, Table, row};
 use coint_var_model::Outlook;
@@ -78,14 +78,9 @@ impl Study {
         });
         let orders = rank.lags.saturating_sub(LAG_REACH).max(1)..=rank.lags + LAG_REACH;
         let variant = |(trend, lags)| {
-            let test = RankTest {
-                spec: Spec { trend, lags: Lags::Levels(lags), ..spec.clone() },
-                placebo: None,
-                ..self.test.clone()
-            };
-            match test.run(panel) {
+            match self.test.clone().trend(trend).lags(Lags::Levels(lags)).rank(panel) {
                 Err(Error::Interrupted) => Err(Error::Interrupted),
-                outcome => Ok(Variant { trend, lags, rank: outcome.ok().map(|test| test.rank) }),
+                outcome => Ok(Variant { trend, lags, rank: outcome.ok() }),
             }
         };
         let variants = trends

@@ -25,6 +25,7 @@ mod select;
 mod source;
 mod test;
 mod warning;
+mod wild_cells;
 
 pub use align::{Missing, check_cells};
 pub use array::{Array, Matrices, OptionalArray};

@@ -15,12 +15,25 @@ pub struct Test {
     /// The number of simulated statistics behind a bootstrap p-value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draws: Option<usize>,
+    /// Whether that p-value is within simulation error of the level, so that another seed may change the verdict.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_close_call: bool,
 }
+
+/// Another seed moves a p-value by more than so many standard errors once in a hundred times.
+const SIMULATION_ERRORS: f64 = 2.58;
 
 impl Test {
     /// A test with neither a critical value nor draws.
     pub fn new(statistic: f64, p_value: f64) -> Self {
-        Self { statistic, p_value, critical_value: None, draws: None }
+        Self { statistic, p_value, critical_value: None, draws: None, is_close_call: false }
+    }
+
+    /// A test whose p-value comes from so many `draws`. Its simulation error at the `level` α is √(α(1 − α)/draws).
+    pub fn simulated(statistic: f64, p_value: f64, draws: usize, level: Level) -> Self {
+        let error = (level.get() * (1.0 - level.get()) / draws as f64).sqrt();
+        let is_close_call = (p_value - level.get()).abs() < SIMULATION_ERRORS * error;
+        Self { draws: Some(draws), is_close_call, ..Self::new(statistic, p_value) }
     }
 
     /// Whether the null hypothesis is rejected.

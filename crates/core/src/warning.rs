@@ -36,6 +36,8 @@ pub enum Code {
     Undated,
     /// The text is not valid in its assumed encoding.
     Encoding,
+    /// One value is far from both of its neighbours.
+    WildCell,
     /// The series look like returns, not prices.
     LooksStationary,
     /// A single stationary series accounts for a relation.

@@ -21,7 +21,7 @@ pub struct LongRun {
     pub common_trends: Mat<f64>,
     /// C = β⊥(α⊥'Γβ⊥)⁻¹α⊥', the lasting effect on each series of each shock; `None` for an I(2) model.
     pub long_run_impact: Option<Vec<Vec<f64>>>,
-    /// The steps until each relation has closed half of a gap of its own; `None` if it never does.
+    /// The lag at which each relation's autocorrelation, as the model implies it, first falls to ½; `None` if it never does.
     pub half_lives: Vec<Option<f64>>,
     /// With one common trend, each series' part in it.
     pub price_shares: Vec<PriceShare>,
@@ -53,7 +53,7 @@ impl LongRun {
         Self {
             long_run_impact: core.map(|core| loadings.times(core).times_t(&trends).to_rows()),
             common_trends: trends,
-            half_lives: dynamics.half_lives(),
+            half_lives: dynamics.half_lives(sigma),
             price_shares,
         }
     }

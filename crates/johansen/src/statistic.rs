@@ -1,4 +1,5 @@
 use coint_core::{Error, Result};
+use coint_var_model::Regression;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -15,6 +16,12 @@ pub enum Statistic {
 }
 
 impl Statistic {
+    /// Its value for `rank` in a regression.
+    pub fn of(self, regression: &Regression, rank: usize) -> f64 {
+        let log_terms = regression.canonical().log_terms();
+        regression.design().observations() as f64 * log_terms[self.terms(rank, log_terms.len())].iter().sum::<f64>()
+    }
+
     /// The eigenvalues that it sums, counted from the largest, for `rank` among so many `series`.
     pub fn terms(self, rank: usize, series: usize) -> std::ops::Range<usize> {
         let count = match self {

@@ -94,37 +94,61 @@ impl Canonical {
     }
 }
 
-/// Counts the squared canonical correlations above a threshold without computing any.
+/// Compares squared canonical correlations with thresholds, without computing any. That is all a bootstrap draw has to do.
 ///
-/// Once the regressors are eliminated, \[λ·S₀₀, S₀₁; S₁₀, S₁₁\] has one negative eigenvalue for each
-/// squared correlation above λ, and by Sylvester's law so many negative pivots. That is all a
-/// bootstrap draw has to say.
+/// With the regressors eliminated and G = S₁₀S₀₀⁻¹S₀₁, the matrix λ·S₁₁ − G has one negative eigenvalue for each
+/// squared correlation above λ, and by Sylvester's law so many negative pivots. And Σ −ln(1 − λᵢ) is
+/// ln det S₁₁ − ln det(S₁₁ − G).
 pub struct Inertia {
     blocks: Blocks,
+    /// S₁₁ and G.
+    moments: [Mat<f64>; 2],
+    pencil: Mat<f64>,
     buffer: MemBuffer,
 }
 
 impl Inertia {
     /// A reusable workspace.
     pub fn new(blocks: Blocks) -> Self {
-        let scratch = ldlt::cholesky_in_place_scratch::<f64>(blocks.total(), Par::Seq, Default::default());
-        Self { blocks, buffer: MemBuffer::new(scratch) }
+        let scratch = ldlt::cholesky_in_place_scratch::<f64>(blocks.right, Par::Seq, Default::default());
+        let square = || Mat::zeros(blocks.right, blocks.right);
+        Self { blocks, moments: [square(), square()], pencil: square(), buffer: MemBuffer::new(scratch) }
     }
 
-    /// The count for this Gram matrix, which is overwritten; `None` if it is singular.
-    pub fn count_above(&mut self, gram: MatMut<'_, f64>, threshold: f64) -> Option<usize> {
-        let Blocks { regressors, left, .. } = self.blocks;
-        let (mut top, _, mut corner, mut rest) = gram.split_at_mut(regressors, regressors);
-        if !crate::cholesky_in_place(top.rb_mut()) {
-            return None;
-        }
+    /// Reads a Gram matrix, which is overwritten; `None` if it is singular.
+    pub fn load(&mut self, gram: MatMut<'_, f64>) -> Option<&mut Self> {
+        let (Blocks { regressors, left, .. }, start) = (self.blocks, self.blocks.right_start());
+        let (mut top, _, mut corner, own) = gram.split_at_mut(start, start);
+        crate::cholesky_in_place(top.rb_mut()).then_some(())?;
         solve_lower_in_place(top.rb(), corner.rb_mut().transpose_mut());
-        add_gram(rest.rb_mut(), corner.rb().transpose(), -1.0);
-        for j in 0..left {
-            rest.rb_mut().col_mut(j).subrows_mut(j, left - j).iter_mut().for_each(|entry| *entry *= threshold);
+        let [own_moments, explained] = &mut self.moments;
+        own_moments.copy_from_triangular_lower(own.rb());
+        add_gram(own_moments.as_mut(), corner.rb().subcols(0, regressors).transpose(), -1.0);
+        explained.as_mut().fill(0.0);
+        add_gram(explained.as_mut(), corner.rb().subcols(regressors, left).transpose(), 1.0);
+        Some(self)
+    }
+
+    /// The pivots of a·S₁₁ − b·G.
+    fn pivots(&mut self, a: f64, b: f64) -> Option<impl Iterator<Item = f64>> {
+        for j in 0..self.blocks.right {
+            let [own, explained] = self.moments.each_ref().map(|moments| &moments.col_as_slice(j)[j..]);
+            let entries = self.pencil.col_as_slice_mut(j)[j..].iter_mut().zip(own.iter().zip(explained));
+            entries.for_each(|(entry, (own, explained))| *entry = a * own - b * explained);
         }
         let stack = MemStack::new(&mut self.buffer);
-        ldlt::cholesky_in_place(rest.rb_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
-        Some(rest.rb().diagonal().column_vector().iter().filter(|&&pivot| pivot < 0.0).count())
+        ldlt::cholesky_in_place(self.pencil.as_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
+        Some(self.pencil.diagonal().column_vector().iter().copied())
+    }
+
+    /// The number of squared correlations above `threshold`.
+    pub fn count_above(&mut self, threshold: f64) -> Option<usize> {
+        Some(self.pivots(threshold, 1.0)?.filter(|&pivot| pivot < 0.0).count())
+    }
+
+    /// Σ −ln(1 − λᵢ) over all of them.
+    pub fn log_sum(&mut self) -> Option<f64> {
+        let mut ln_det = |explained: f64| Some(self.pivots(1.0, explained)?.map(f64::ln).sum::<f64>());
+        Some(ln_det(0.0)? - ln_det(1.0)?)
     }
 }

@@ -45,6 +45,11 @@ pub fn null_space(matrix: MatRef<'_, f64>) -> Mat<f64> {
     if rank == 0 { Mat::identity(matrix.ncols(), matrix.ncols()) } else { qr.compute_Q().get(.., rank..).to_owned() }
 }
 
+/// The columns that pivoted QR takes, one for each row of a wide matrix: each is the farthest from those before it.
+pub fn pivot_columns(matrix: MatRef<'_, f64>) -> Vec<usize> {
+    if matrix.nrows() == 0 { vec![] } else { matrix.col_piv_qr().P().arrays().0[..matrix.nrows()].to_vec() }
+}
+
 /// Orthonormal eigenvectors of a symmetric matrix for its largest eigenvalues `values`, by inverse iteration.
 /// `None` if a shift makes the matrix exactly singular.
 pub(crate) fn eigenvectors(matrix: &Mat<f64>, values: &[f64]) -> Option<Mat<f64>> {

@@ -16,7 +16,7 @@ mod matrix;
 
 pub use blocked::{add_gram, add_gram_except, cholesky_in_place};
 pub use canonical::{Blocks, Canonical, Inertia};
-pub use decompose::{Svd, eigenvalues, inverse, null_space, symmetric_eigen, symmetric_eigenvalues};
+pub use decompose::{Svd, eigenvalues, inverse, null_space, pivot_columns, symmetric_eigen, symmetric_eigenvalues};
 pub use factor::{Dependent, Factor, Implied};
 pub use faer::{Mat, MatMut, MatRef};
 pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean, serde_rows};

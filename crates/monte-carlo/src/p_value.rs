@@ -8,20 +8,23 @@ use std::ops::ControlFlow;
 /// The most draws that a bootstrap takes.
 pub const MOST_DRAWS: usize = 100_000_000;
 
-/// Exceedances that settle a non-rejection. At the 5% level the full run has 999 draws.
+/// Exceedances that settle a non-rejection. At the 5% level the usual run has 999 draws.
 const SETTLED: usize = 50;
 /// A run of this many over the level, with no exceedance at all, settles a rejection.
 const CLEAR_RUN: f64 = 10.0;
+/// A close call gets up to so many usual runs, which cuts its simulation error to a third.
+const CLOSE_CALL_RUNS: usize = 10;
 
 /// Compares `observed` with simulated statistics: p = (1 + exceedances)/(1 + draws).
 /// A draw that fails counts as an exceedance.
 ///
-/// Without `draws`, the run is 50/level − 1 long and stops once its verdict is certain:
+/// Without `draws`, the usual run is 50/level − 1 long, and it stops once its verdict is certain:
 ///
-/// - at the 50th exceedance, with p = 50/draws. The full run could not reject either, and this p-value
-///   is exact (Besag and Clifford 1991).
+/// - at an exceedance from the 50th on, with p = exceedances/draws (Besag and Clifford 1991).
 /// - after 10/level − 1 draws with no exceedance. The chance that the full run would disagree with
 ///   this rejection is below 5·10⁻⁶ times the level.
+///
+/// It does not stop on a [close call](Test::is_close_call), but goes on for up to ten such runs.
 pub fn bootstrap_test<'a>(
     run: &Run,
     stream: impl Into<Stream<'a>>,
@@ -50,22 +53,26 @@ pub fn bootstrap_tests<'a>(
             return Err(Error::usage(message, format!("use --draws {} or more, or leave it out", run_of(1.0))));
         }
     }
-    let (may_stop, most) = (draws.is_none(), draws.unwrap_or(run_of(SETTLED as f64)));
-    let (mut done, mut counts) = (0, vec![0; observed.len()]);
-    run.draw(stream, sampler, 0..most as u64, |draw| {
-        done += 1;
-        counts
-            .iter_mut()
-            .zip(observed)
-            .for_each(|(count, &observed)| *count += usize::from(draw[0] >= observed || draw[0].is_nan()));
-        let is_certain = counts[0] == SETTLED || (counts[0] == 0 && done == run_of(CLEAR_RUN));
-        if may_stop && is_certain { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    let extra = usize::from(!(may_stop && counts[0] == SETTLED));
-    let test = |(&observed, count): (&f64, usize)| Test {
-        draws: Some(done),
-        ..Test::new(observed, (count + extra) as f64 / (done + extra) as f64)
+    let (usual, may_stop) = (run_of(SETTLED as f64) + 1, draws.is_none());
+    let (mut done, mut counts, mut extra) = (0usize, vec![0; observed.len()], 1);
+    let test = |observed: f64, count: usize, done: usize, extra: usize| {
+        Test::simulated(observed, (count + extra) as f64 / (done + extra) as f64, done, level)
     };
+    run.draw(stream, sampler, 0..draws.unwrap_or(CLOSE_CALL_RUNS * usual - 1) as u64, |draw| {
+        let exceeds = |observed: f64| draw[0] >= observed || draw[0].is_nan();
+        done += 1;
+        counts.iter_mut().zip(observed).for_each(|(count, &observed)| *count += usize::from(exceeds(observed)));
+        let is_lost = exceeds(observed[0]) && counts[0] >= SETTLED && counts[0] as f64 > level.get() * done as f64;
+        let is_due = is_lost || (done + 1).is_multiple_of(usual);
+        let is_certain = (counts[0] == 0 && done == run_of(CLEAR_RUN))
+            || (is_due && !test(observed[0], counts[0], done, usize::from(!is_lost)).is_close_call);
+        if !(may_stop && is_certain) {
+            return ControlFlow::Continue(());
+        }
+        extra = usize::from(!is_lost);
+        ControlFlow::Break(())
+    })?;
+    let test = |(&observed, count): (&f64, usize)| test(observed, count, done, extra);
     Ok(observed.iter().zip(counts).map(test).collect())
 }
 

@@ -1,6 +1,8 @@
 //! The cointegration rank verdict of coint, beside both published tests.
 
 mod bootstrap;
+mod carriers;
+mod detection_limit;
 mod figures;
 mod mistakes;
 mod null_model;
@@ -9,7 +11,9 @@ mod summary;
 mod test;
 mod vecm_fit;
 
-pub use bootstrap::{Bootstrap, BootstrapOptions, Resampling};
+pub use bootstrap::{Bootstrap, BootstrapOptions, RankStep, Resampling};
+pub use carriers::Carriers;
+pub use detection_limit::DetectionLimit;
 pub use placebo::Placebo;
 pub use test::{Method, Rank, RankTest};
 pub use vecm_fit::VecmFit;

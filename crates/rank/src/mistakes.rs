@@ -61,7 +61,7 @@ pub(crate) fn notice(design: &Design, rank: usize, settings: &RankTest) -> Vec<W
     if persistence.iter().all(|[levels, _]| *levels < 0.5) {
         let message = "the series look like returns or changes, not prices; the tests need the levels";
         warnings.push(Warning::new(Code::LooksStationary, message));
-    } else if rank == count {
+    } else if rank == count && design.model().weakly_exogenous.is_empty() {
         let message = "full rank means that every series is stationary by itself, which is not cointegration";
         warnings.push(Warning::new(Code::LooksStationary, message));
     } else if rank > 0 {

@@ -1,67 +1,159 @@
-//! The model that the bootstrap draws from.
+//! The model that the bootstrap of one rank draws from, and the scale on which its statistics are compared.
 
 use crate::Resampling;
-use coint_core::Result;
-use coint_linalg::Mat;
-use coint_monte_carlo::Run;
-use coint_var_model::{Dynamics, Process, Regression, leftover_echo};
+use coint_core::{Level, Result, Test};
+use coint_johansen::Statistic;
+use coint_linalg::batch::LANES;
+use coint_linalg::mean;
+use coint_monte_carlo::{Run, bootstrap_test};
+use coint_var_model::{Dynamics, Fit, NullSampler, Process, Regression};
 
-/// The bias of Γ is measured on about this many series in all, and at least two panels.
-const BIAS_SERIES: usize = 200;
-const MOST_BIAS_PANELS: usize = 16;
+/// Pilot draws come in groups of eight. Their error moves the level between the two statistics, but adds none.
+const PILOT_GROUPS: usize = 4;
+/// Up to so many series, twice as many pilot draws cost next to nothing.
+const FEW_SERIES: usize = 24;
+/// The shift that estimating Γ causes is measured at an estimate whose momentum is already shrunk. At K/T = 0.2 and a
+/// momentum of 0.2 to 0.9, the true shift was 1.4 to 1.9 times the measured one.
+const ALLOWANCE: f64 = 2.0;
 
-pub(crate) struct NullModel {
-    pub process: Process,
-    pub explosive_root: Option<f64>,
+/// Where a statistic lies under the null hypothesis.
+#[derive(Debug, Clone, Copy)]
+struct Scale {
+    centre: f64,
+    deviation: f64,
 }
 
-impl NullModel {
-    pub fn new(regression: &Regression, rank: usize, resampling: Resampling, run: &Run) -> Result<Self> {
+/// The VECM of one rank, with the statistics that test it.
+pub(crate) struct NullModel<'a> {
+    pub regression: &'a Regression,
+    pub fit: Fit,
+    pub process: Process,
+    pub explosive_root: Option<f64>,
+    statistics: Vec<Statistic>,
+    scales: Vec<Scale>,
+    /// How far each statistic of the draws falls short, because their Γ is only an estimate.
+    allowances: Vec<f64>,
+}
+
+impl<'a> NullModel<'a> {
+    pub fn new(
+        regression: &'a Regression,
+        rank: usize,
+        resampling: Resampling,
+        statistics: &[Statistic],
+        run: &Run,
+    ) -> Result<Self> {
         let design = regression.design();
         let fit = regression.fit(regression.relations(rank))?;
         let (dynamics, explosive_root) = fit.dynamics(design).stabilised(design.observations());
-        let mut process = Process::wild(regression, &fit, dynamics);
-        if resampling == Resampling::Iid {
-            process = process.resampled(1);
+        let process = Process::wild(regression, &fit, dynamics);
+        let process = if resampling == Resampling::Iid { process.resampled(1) } else { process };
+        let statistics = statistics[..if rank + 1 == design.series().series() { 1 } else { statistics.len() }].to_vec();
+        let mut model = Self { regression, fit, process, explosive_root, statistics, scales: vec![], allowances: vec![] };
+        model.calibrate(resampling == Resampling::Weighted && design.lags() > 1, &pilot(run))?;
+        Ok(model)
+    }
+
+    pub fn rank(&self) -> usize {
+        self.fit.beta.ncols()
+    }
+
+    /// The same terms, start and residuals with another feedback.
+    pub fn process_with(&self, dynamics: Dynamics) -> Process {
+        let design = self.regression.design();
+        let (dynamics, rows) = (dynamics.stabilised(design.observations()).0, design.lags()..design.series().rows());
+        Process { shocks: self.process.shocks.clone(), ..Process::of_fit(design, &self.fit, dynamics, rows) }
+    }
+
+    fn sampler(&self, process: Process) -> NullSampler {
+        let terms = |statistic: &Statistic| statistic.terms(self.rank(), self.fit.alpha.nrows());
+        NullSampler::bootstrap(self.regression, process, self.statistics.iter().map(terms).collect())
+    }
+
+    /// The draws of each statistic in one numbered group of the pilot. The same number gives the same signs.
+    fn pilot_group(sampler: &NullSampler, group: usize, run: &Run) -> Result<Vec<f64>> {
+        run.collect(&format!("pilot {group}"), sampler, LANES)
+    }
+
+    fn pilot_groups(&self) -> usize {
+        PILOT_GROUPS * if self.fit.alpha.nrows() <= FEW_SERIES { 2 } else { 1 }
+    }
+
+    /// The finite draws of one statistic.
+    fn column(&self, draws: &[f64], statistic: usize) -> Vec<f64> {
+        draws.iter().skip(statistic).step_by(self.statistics.len()).copied().filter(|draw| draw.is_finite()).collect()
+    }
+
+    /// Least squares shrinks momentum by about Kk/T, and a bootstrap with too little momentum rejects too often: the
+    /// trace nearly always, at K/T = 0.2. So the bootstrap is tried on itself. Γ is estimated again on a few of its own
+    /// panels, and the fall in each statistic, on the same signs, is the error that it makes.
+    fn calibrate(&mut self, allows_for_gamma: bool, run: &Run) -> Result<()> {
+        let (design, sampler) = (self.regression.design(), self.sampler(self.process.clone()));
+        let refitted = |group: usize| {
+            let mut paths = self.process.paths(1);
+            paths.draw(&mut run.rng("refit", group as u64));
+            let own = paths.regression(design, 0).ok()?;
+            let gamma = own.fit(own.relations(self.rank())).ok()?.dynamics(design).gamma;
+            Some(self.sampler(self.process_with(Dynamics { gamma, ..self.process.dynamics.clone() })))
+        };
+        let group = |group: usize| {
+            let first = Self::pilot_group(&sampler, group, run)?;
+            let second = allows_for_gamma.then(|| refitted(group)).flatten();
+            let second = second.map_or_else(|| Ok(first.clone()), |sampler| Self::pilot_group(&sampler, group, run))?;
+            Ok((first.iter().zip(second).map(|(first, second)| first - second).collect(), first))
+        };
+        let (falls, draws): (Vec<Vec<f64>>, Vec<Vec<f64>>) = run.map("pilot draws", self.pilot_groups(), group)?.into_iter().unzip();
+        for statistic in 0..self.statistics.len() {
+            let draws = self.column(&draws.concat(), statistic);
+            let centre = mean(&draws);
+            let deviation = mean(&draws.iter().map(|draw| (draw - centre).powi(2)).collect::<Vec<_>>()).sqrt();
+            self.scales.push(if deviation > 0.0 { Scale { centre, deviation } } else { Scale { centre: 0.0, deviation: 1.0 } });
+            self.allowances.push((ALLOWANCE * mean(&self.column(&falls.concat(), statistic))).max(0.0));
         }
-        if resampling == Resampling::Weighted && design.lags() > 1 {
-            let dynamics = without_bias(regression, &process, run)?.stabilised(design.observations()).0;
-            process = Process {
-                shocks: process.shocks,
-                ..Process::of_fit(design, &fit, dynamics, design.lags()..design.series().rows())
-            };
-        }
-        if resampling == Resampling::Weighted
-            && let Some(echo) = leftover_echo(regression, &fit)
-        {
-            process = process.echoing(echo);
-        }
-        Ok(Self { process, explosive_root })
+        Ok(())
+    }
+
+    /// How many standard deviations a `value` of one statistic, less its allowance, lies above its mean.
+    fn score(&self, statistic: usize, value: f64) -> f64 {
+        (value - self.allowances[statistic] - self.scales[statistic].centre) / self.scales[statistic].deviation
+    }
+
+    /// The position and the score of the stronger statistic on the data.
+    fn observed(&self) -> (usize, f64) {
+        let score = |i: usize| (i, self.score(i, self.statistics[i].of(self.regression, self.rank())));
+        (1..self.statistics.len()).map(score).fold(score(0), |best, next| if next.1 > best.1 { next } else { best })
+    }
+
+    pub fn stronger(&self) -> Statistic {
+        self.statistics[self.observed().0]
+    }
+
+    /// The score of that statistic.
+    pub fn excess(&self) -> f64 {
+        self.observed().1
+    }
+
+    /// The share of draws in which either statistic scores as high. So the p-value pays for taking the stronger one.
+    pub fn test(&self, draws: Option<usize>, level: Level, run: &Run) -> Result<Test> {
+        let bounds = self.scales.iter().map(|scale| scale.centre + self.excess() * scale.deviation).collect();
+        let sampler = self.sampler(self.process.clone()).exceeding(bounds);
+        bootstrap_test(run, &format!("testing rank {}", self.rank()), &sampler, 0.0, draws, level)
+    }
+
+    /// The median score of the stronger statistic, were the data drawn from `process`.
+    pub fn median_excess(&self, process: Process, run: &Run) -> Result<f64> {
+        let (sampler, run) = (self.sampler(process), pilot(run));
+        let groups = run.map("finding the limit of detection", self.pilot_groups() / 2, |group| Self::pilot_group(&sampler, group, &run))?;
+        let excess = |draw: &[f64]| draw.iter().enumerate().map(|(i, &value)| self.score(i, value)).fold(f64::MIN, f64::max);
+        let mut scores: Vec<f64> = groups.concat().chunks(self.statistics.len()).map(excess).collect();
+        scores.sort_by(f64::total_cmp);
+        Ok(coint_monte_carlo::quantile_of_sorted(&scores, 0.5))
     }
 }
 
-/// Least squares shrinks a momentum that all series share by about Kk/T, and a bootstrap with too little
-/// momentum rejects too often. The shrinkage of each Γ's mean eigenvalue is measured by fitting simulated
-/// panels, and added back (after Kilian 1998). Correcting every entry would add more noise than it removes.
-fn without_bias(regression: &Regression, process: &Process, run: &Run) -> Result<Dynamics> {
-    let (design, truth) = (regression.design(), &process.dynamics);
-    let (count, task) = (truth.series(), format!("bias under rank {}", truth.rank()));
-    let mean_root = |gamma: &Mat<f64>| gamma.diagonal().column_vector().sum() / count as f64;
-    let refit = |regression: Regression| -> Result<Vec<f64>> {
-        Ok(regression.fit(regression.relations(truth.rank()))?.dynamics(design).gamma.iter().map(mean_root).collect())
-    };
-    let estimate = |panel: usize| {
-        let mut paths = process.paths(1);
-        paths.draw(&mut run.rng(&task, panel as u64));
-        Ok(paths.regression(design, 0).and_then(refit).ok())
-    };
-    let estimates: Vec<Vec<f64>> =
-        run.map(&task, (BIAS_SERIES / count).clamp(2, MOST_BIAS_PANELS), estimate)?.into_iter().flatten().collect();
-    let mut corrected = truth.clone();
-    for (lag, gamma) in corrected.gamma.iter_mut().enumerate() {
-        let bias: f64 =
-            estimates.iter().map(|estimate| (estimate[lag] - mean_root(gamma)) / estimates.len() as f64).sum();
-        (0..count).for_each(|i| gamma[(i, i)] -= bias);
-    }
-    Ok(corrected)
+/// Pilots are part of the statistic, so they ignore the seed. A p-value then varies with it by its own error alone.
+fn pilot(run: &Run) -> Run {
+    let mut pilot = run.clone();
+    pilot.seed = coint_monte_carlo::DEFAULT_SEED;
+    pilot
 }

@@ -1,16 +1,22 @@
 //! A [`Rank`] in words and tables.
 
-use crate::{Bootstrap, Method, Rank, Resampling};
+use crate::test::SCANNED_SERIES;
+use crate::{Bootstrap, Carriers, Method, Rank, RankStep, Resampling};
 use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, format_p_value, row};
+use coint_johansen::Statistic;
 
 /// Volatility that varies by more than this is beyond chance, and enough to mislead the published tests.
 const UNSTEADY: f64 = 1.7;
+/// Spreads that are worth a search halve in days or weeks. A test that sees none slower than this has said little.
+const USEFUL_HALF_LIFE: f64 = 20.0;
+/// With fewer series, the relations as equations say as much as a list of their members.
+const LISTED_FROM: usize = 8;
 
 impl Rank {
     /// The tests of rank 0, 1, … that decided; none for the large-K test.
     fn deciding_tests(&self) -> Vec<Test> {
         match (&self.bootstrap, self.johansen.as_ref().zip(self.statistic)) {
-            (Some(bootstrap), _) => bootstrap.tests.clone(),
+            (Some(bootstrap), _) => bootstrap.tests.iter().map(|step| step.test).collect(),
             (_, Some((johansen, statistic))) => johansen.tests_by(statistic).collect(),
             _ => vec![],
         }
@@ -19,10 +25,12 @@ impl Rank {
     /// The verdict in one sentence.
     pub fn headline(&self) -> String {
         let (rank, count, level) = (self.rank, self.model.series.len(), self.level);
+        let (relations, trends) = (counted(rank, "cointegrating relation"), counted(self.common_trends, "common trend"));
         let finding = match rank {
-            0 => format!("no evidence of cointegration among the {count} series"),
-            _ if rank == count => "every series is stationary".into(),
-            _ => format!("the {count} series have {}", counted(rank, "cointegrating relation")),
+            0 if count == 1 && self.common_trends == 1 => "no evidence that the series is stationary".into(),
+            0 => format!("no evidence of cointegration among the {} series", self.common_trends),
+            _ if self.common_trends == 0 => "every series is stationary".into(),
+            _ => format!("the {} series have {relations} and {trends}", rank + self.common_trends),
         };
         let p = |test: &Test| match format_p_value(test.p_value) {
             bound if bound.starts_with('<') => format!("p {bound}"),
@@ -46,6 +54,37 @@ impl Rank {
             None => rejected.into_iter().chain(kept).collect::<Vec<_>>().join("; "),
         };
         format!("Rank {rank} at the {level} level: {finding} ({evidence}).")
+    }
+
+    /// Which test was too close to call, and what the next rank is if another seed turns it.
+    fn close_call(&self) -> Option<String> {
+        let (rank, test) = self.deciding_tests().into_iter().enumerate().find(|(_, test)| test.is_close_call)?;
+        Some(format!(
+            "This is a close call: after {} draws, the p-value of rank {rank} is within simulation error of {}. \
+             Another seed may {} it.",
+            test.draws?,
+            self.level,
+            if test.rejects(self.level) { "keep" } else { "reject" }
+        ))
+    }
+
+    /// What the sample cannot show.
+    fn blind_spot(&self) -> Option<String> {
+        let (limit, count) = (self.bootstrap.as_ref()?.detection_limit?, self.model.series.len());
+        let relation = if self.rank == 0 { "a relation" } else { "one more relation" };
+        let sentence = match limit.half_life {
+            Some(rows) => format!(
+                "What this sample cannot show: {relation} with a half-life of {rows:.0$} rows would be found half of the \
+                 time, and a slower one less often.",
+                usize::from(rows < 10.0)
+            ),
+            None => format!(
+                "What this sample cannot show: most of the time it would miss {relation}, even one whose gap closes \
+                 within a row."
+            ),
+        };
+        let is_short = count >= SCANNED_SERIES && limit.half_life.is_none_or(|rows| rows < USEFUL_HALF_LIFE);
+        Some(sentence + if is_short { " `coint scan` sees slower relations among a few series at a time." } else { "" })
     }
 
     /// Why a published test says otherwise, from what was measured on this data.
@@ -88,22 +127,27 @@ impl Bootstrap {
             Resampling::Wild => "Wild bootstrap",
             Resampling::Iid => "Iid bootstrap",
         };
-        let row = |(rank, test): (usize, &Test)| {
-            row![
-                rank,
-                test.statistic,
-                Cell::PValue(test.p_value),
-                test.draws,
-                if rank < self.rank { "rejected" } else { "not rejected" }
-            ]
+        let is_both = self.statistic.is_none();
+        let row = |(rank, step): (usize, &RankStep)| {
+            let verdict = if rank < self.rank { "rejected" } else { "not rejected" }.to_string();
+            let verdict = match () {
+                _ if step.is_close_call => verdict + ", a close call",
+                _ if is_both && rank < self.rank && step.trace > step.max_eigen => format!("{verdict} by {}", step.decided_by),
+                _ => verdict,
+            };
+            let statistics = if is_both { row![step.max_eigen, step.trace] } else { row![step.statistic] };
+            [row![rank], statistics, row![Cell::PValue(step.p_value), step.draws, verdict]].concat()
         };
-        let title = format!("{kind} of the {} statistic: this decides the rank.", self.statistic);
-        Table::new(
-            "bootstrap",
-            title,
-            ["rank", "statistic", "p-value", "draws", "verdict"],
-            self.tests.iter().enumerate().map(row),
-        )
+        let (name, columns) = match self.statistic {
+            Some(statistic) => (format!("the {statistic} statistic"), vec!["statistic".into()]),
+            None => ("the stronger of two statistics".into(), [Statistic::MaxEigen, Statistic::Trace].map(|own| own.to_string()).to_vec()),
+        };
+        let passed = self.passed_over.first().zip(self.passed_over.last()).map(|(first, last)| {
+            format!(" Ranks {first} to {last} were passed over, since rank {} is rejected beyond doubt.", last + 1)
+        });
+        let title = format!("{kind} of {name}: this decides the rank.{}", passed.unwrap_or_default());
+        let header = ["rank".to_string()].into_iter().chain(columns).chain(["p-value", "draws", "verdict"].map(String::from));
+        Table::new("bootstrap", title, header, self.tests.iter().enumerate().filter(|(_, step)| step.draws != Some(0)).map(row))
     }
 }
 
@@ -111,6 +155,7 @@ impl Report for Rank {
     fn document(&self) -> Document {
         let mut document = Document::default();
         document.say(self.headline());
+        self.close_call().into_iter().chain(self.blind_spot()).for_each(|line| document.say(line));
         document.say(format!("Sample: {}.", self.sample));
         let model = match self.method {
             Method::HighDim => format!("VAR({}) in levels, detrended by the test itself", self.lags),
@@ -120,6 +165,9 @@ impl Report for Rank {
         let (rows, sums) = if self.method == Method::Bootstrap { (5, 3) } else { (12, 10) };
         let tables = [
             self.bootstrap.as_ref().map(|bootstrap| bootstrap.table().on_screen(20)),
+            (!self.carriers.is_empty()).then(|| {
+                Carriers::table(&self.carriers).on_screen(if self.model.series.len() >= LISTED_FROM { 10 } else { 0 })
+            }),
             self.johansen.as_ref().map(|johansen| johansen.table(self.level).on_screen(rows)),
             self.high_dim.as_ref().map(|high_dim| high_dim.table(self.level).on_screen(sums)),
             self.placebo.as_ref().map(crate::Placebo::table),

@@ -1,10 +1,13 @@
-use crate::{Bootstrap, BootstrapOptions, Placebo, Resampling, bootstrap, mistakes};
+use crate::{Bootstrap, BootstrapOptions, Carriers, Placebo, Resampling, bootstrap, mistakes};
 use coint_core::{Code, Error, Level, Panel, Result, Sample, Test, Warning, ensure};
 use coint_high_dim::HighDim;
 use coint_johansen::{Johansen, JohansenOptions, Statistic};
 use coint_monte_carlo::Run;
-use coint_var_model::{Design, LagChoice, Model, Spec};
+use coint_var_model::{Design, LagChoice, Model, Spec, Trend};
 use serde::{Deserialize, Serialize};
+
+/// From so many series on, a scan of small baskets sees relations that a test of all series cannot.
+pub(crate) const SCANNED_SERIES: usize = 6;
 
 /// Which test decides the rank.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
@@ -40,7 +43,8 @@ pub struct RankTest {
     pub method: Method,
     /// The level of every test.
     pub level: Level,
-    /// The statistic that decides: by default max-eigenvalue for the bootstrap, and trace for Johansen's method.
+    /// The statistic that decides: by default the stronger of max-eigenvalue and trace for the verdict, and trace for
+    /// Johansen's method and the published bootstraps.
     pub statistic: Option<Statistic>,
     /// Exactly so many bootstrap draws for each rank. With `None`, a test stops once its verdict is certain.
     pub draws: Option<usize>,
@@ -64,9 +68,13 @@ pub struct RankTest {
 pub struct Rank {
     /// The number of cointegrating relations, by `method`.
     pub rank: usize,
+    /// The number of random walks that drive the series: K − rank, and one for each weakly exogenous series.
+    pub common_trends: usize,
+    /// With the bootstrap, the series that carry each relation.
+    pub carriers: Vec<Carriers>,
     /// The test that decided.
     pub method: Method,
-    /// Its statistic, unless it is the large-K test.
+    /// Its statistic, unless it is the large-K test or takes the stronger of two.
     pub statistic: Option<Statistic>,
     /// The level of every test.
     pub level: Level,
@@ -123,20 +131,33 @@ impl RankTest {
 
     /// The settings of the bootstrap alone.
     pub fn bootstrap_options(&self) -> BootstrapOptions {
-        let statistic = self.statistic.unwrap_or(Statistic::MaxEigen);
-        BootstrapOptions { resampling: self.bootstrap, statistic, draws: self.draws, level: self.level }
+        let statistic = self.statistic.or((self.bootstrap != Resampling::Weighted).then_some(Statistic::Trace));
+        BootstrapOptions { resampling: self.bootstrap, statistic, draws: self.draws, level: self.level, finds_limit: false }
     }
 
     /// Tests the panel.
     pub fn run(&self, panel: &Panel) -> Result<Rank> {
+        self.test(panel, true)
+    }
+
+    /// The rank alone, as [`RankTest::run`] finds it.
+    pub fn rank(&self, panel: &Panel) -> Result<usize> {
+        Ok(Self { placebo: None, bootstrap_high_dim: false, ..self.clone() }.test(panel, false)?.rank)
+    }
+
+    fn test(&self, panel: &Panel, finds_limit: bool) -> Result<Rank> {
         self.validate()?;
-        let (design, lag_choice) = Design::new(panel, &self.spec)?;
+        let (design, lag_choice) = Design::new(panel, &self.spec).map_err(|cause| match cause {
+            Error::TooFewRows { rows, .. } if rows <= 2 * panel.series() && panel.series() >= SCANNED_SERIES => {
+                Error::input(cause.to_string(), format!("`coint scan` finds pairs and baskets among any number of series; or {}", cause.help()))
+            }
+            other => other,
+        })?;
         let (lags, mut warnings) = (design.lags(), panel.notes().to_vec());
         let sum_of = if let Some(Statistic::Sum(terms)) = self.statistic { Some(terms) } else { None };
         let options = JohansenOptions { level: self.level, reinsel_ahn: self.reinsel_ahn, sum_of };
-        let johansen = (self.method != Method::HighDim)
-            .then(|| Johansen::new(&design.regress()?, options, &self.run))
-            .transpose()?;
+        let regression = (self.method != Method::HighDim).then(|| design.regress()).transpose()?;
+        let johansen = regression.as_ref().map(|own| Johansen::new(own, options, &self.run)).transpose()?;
         let large_k = || HighDim::new(design.series(), lags, self.finite_sample_correction, self.level);
         let high_dim = match self.method {
             Method::Johansen => None,
@@ -148,11 +169,11 @@ impl RankTest {
                 .ok(),
         };
         let bootstrap = (self.method == Method::Bootstrap)
-            .then(|| Bootstrap::new(&design, &lag_choice.weights(&design)?, self.bootstrap_options(), &self.run))
+            .then(|| Bootstrap::new(&design, &lag_choice.weights(&design)?, BootstrapOptions { finds_limit, ..self.bootstrap_options() }, &self.run))
             .transpose()?;
 
         let (rank, statistic) = match (&bootstrap, &johansen) {
-            (Some(bootstrap), _) => (bootstrap.rank, Some(bootstrap.statistic)),
+            (Some(bootstrap), _) => (bootstrap.rank, bootstrap.statistic),
             (_, Some(johansen)) => {
                 let statistic = self.statistic.unwrap_or(Statistic::Trace);
                 (johansen.tests_by(statistic).take_while(|test| test.rejects(self.level)).count(), Some(statistic))
@@ -162,9 +183,12 @@ impl RankTest {
         let high_dim_bootstrap =
             high_dim.as_ref().filter(|_| self.bootstrap_high_dim).map(|test| bootstrap::large_k(&design, test, self));
         warnings.extend(bootstrap.as_ref().and_then(Bootstrap::warning));
+        warnings.extend(design.panel().wild_cells());
         warnings.extend(mistakes::notice(&design, rank, self));
         Ok(Rank {
             rank,
+            common_trends: design.series().series() - rank + design.model().weakly_exogenous.len(),
+            carriers: regression.filter(|_| bootstrap.is_some()).map_or(vec![], |own| Carriers::of(&own, rank)),
             method: self.method,
             statistic,
             level: self.level,
@@ -187,10 +211,11 @@ impl RankTest {
     /// Refuses an option that the method would ignore, so that nobody believes it was applied.
     pub fn validate(&self) -> Result<()> {
         self.placebo.map_or(Ok(()), |copies| ensure("--placebo", copies, 20..=1_000_000))?;
-        let Spec { seasonal, exog, weakly_exogenous, breaks, .. } = &self.spec;
+        let Spec { trend, seasonal, exog, weakly_exogenous, breaks, .. } = &self.spec;
         let (bootstrap, johansen, high_dim) =
             [Method::Bootstrap, Method::Johansen, Method::HighDim].map(|m| m == self.method).into();
         let ignored = [
+            ("--trend", high_dim && *trend != Trend::default()),
             ("--seasonal", high_dim && seasonal.is_some()),
             ("--exog", high_dim && !exog.is_empty()),
             ("--weakly-exogenous", high_dim && !weakly_exogenous.is_empty()),

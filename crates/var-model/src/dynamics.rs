@@ -1,6 +1,8 @@
 use coint_linalg::{Mat, Matrix, beside, eigenvalues, inverse};
 
 const LONGEST_HALF_LIFE: u32 = 10_000;
+/// A root with that half-life has died out, to rounding error, after 2²⁰ steps.
+const DOUBLINGS: usize = 21;
 
 /// How the series feed back into themselves: ΔX_t = αβ'X_{t−1} + Σ Γᵢ ΔX_{t−i} + ….
 #[derive(Debug, Clone)]
@@ -114,26 +116,47 @@ impl Dynamics {
         Self { alpha: (tail(0) - self.identity()).times(&dual), beta: self.beta.clone(), gamma }
     }
 
-    /// The steps until each relation has closed half of a gap of its own, with the others and the past
-    /// changes at rest; `None` if it has not after 10,000. For one relation and k = 1 that is ln ½/ln(1 + β'α).
-    pub fn half_lives(&self) -> Vec<Option<f64>> {
-        let (companion, mut lives) = (self.companion(), vec![None; self.rank()]);
-        let mut state = Mat::identity(companion.nrows(), self.rank());
-        for step in 0..LONGEST_HALF_LIFE {
-            if lives.iter().all(Option::is_some) || state.norm_max() > 1e100 {
+    /// The half-life of each relation, for innovations with the covariance `sigma`: the lag at which its autocorrelation,
+    /// as the model implies it, first falls to ½. `None` if the model is not stable, or it has not after 10,000 lags.
+    ///
+    /// With C the companion matrix, the state has the covariance V = Σⱼ CʲQC'ʲ and the autocovariances CʰV. Between
+    /// whole lags the decay is geometric, so for one relation and k = 1 this is ln ½/ln(1 + β'α).
+    pub fn half_lives(&self, sigma: &Mat<f64>) -> Vec<Option<f64>> {
+        let (companion, rank, mut lives) = (self.companion(), self.rank(), vec![None; self.rank()]);
+        let Some(covariance) = (rank > 0).then(|| self.state_covariance(&companion, sigma)).flatten() else { return lives };
+        let mut lagged = covariance.subcols(0, rank).to_owned();
+        for lag in 0..LONGEST_HALF_LIFE {
+            let next = companion.times(&lagged);
+            for (j, life) in lives.iter_mut().enumerate() {
+                let (from, to) = (lagged[(j, j)] / covariance[(j, j)], next[(j, j)] / covariance[(j, j)]);
+                if life.is_none() && to <= 0.5 {
+                    let part = if to > 0.0 { (0.5 / from).ln() / (to / from).ln() } else { (from - 0.5) / (from - to) };
+                    *life = Some(f64::from(lag) + part);
+                }
+            }
+            if lives.iter().all(Option::is_some) {
                 break;
             }
-            let next = companion.times(&state);
-            for (j, life) in lives.iter_mut().enumerate().filter(|(j, life)| life.is_none() && next[(*j, *j)] <= 0.5) {
-                let (from, to) = (state[(j, j)], next[(j, j)]);
-                *life = Some(
-                    f64::from(step)
-                        + if to > 0.0 { (0.5 / from).ln() / (to / from).ln() } else { (from - 0.5) / (from - to) },
-                );
-            }
-            state = next;
+            lagged = next;
         }
         lives
+    }
+
+    /// Solves V = CVC' + Q by doubling (Smith 1968); `None` if C is not stable.
+    fn state_covariance(&self, companion: &Mat<f64>, sigma: &Mat<f64>) -> Option<Mat<f64>> {
+        let (rank, order) = (self.rank(), companion.nrows());
+        let loading =
+            Mat::from_fn(order, self.series(), |i, j| if i < rank { self.beta[(j, i)] } else { f64::from(i == rank + j) });
+        let (mut covariance, mut power) = (loading.times(sigma).times_t(&loading), companion.clone());
+        for _ in 0..DOUBLINGS {
+            let later = power.times(&covariance).times_t(&power);
+            if (0..order).all(|i| later[(i, i)].abs() <= 1e-13 * covariance[(i, i)]) {
+                return covariance.is_all_finite().then_some(covariance);
+            }
+            covariance += later;
+            power = power.times(&power);
+        }
+        None
     }
 
     /// The responses Ψ₀·`impact` … Ψ_H·`impact` of the levels, one below another.

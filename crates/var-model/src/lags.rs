@@ -1,14 +1,9 @@
 //! Choosing the order of the VAR.
 
-use crate::echo::{CLEAR_AUTOCORRELATION, common_autocorrelation, weighted_residuals};
-use crate::{Design, Lags, Regression, volatility_weights};
+use crate::{CommonAutocorrelation, Design, Lags, volatility_weights};
 use coint_core::Result;
-use coint_high_dim::LargeKDesign;
 use coint_linalg::{Factor, Matrix};
 use serde::Serialize;
-
-/// The 1% point of the Tracy–Widom law.
-const CLEAR_RELATION: f64 = 2.02;
 
 /// The VAR order that was used, and why.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -42,7 +37,7 @@ impl LagChoice {
             _ => (selection.corrected_hq, "Hannan-Quinn on volatility-weighted data"),
         };
         let (mut lags, most) = (start, selection.criteria.len());
-        while rule == Lags::Auto && lags < most && needs_another_lag(&design.with_lags(lags)?.regress()?)? {
+        while rule == Lags::Auto && lags < most && CommonAutocorrelation::of(&design.with_lags(lags)?.regress()?)?.asks_for_a_lag() {
             lags += 1;
         }
         let mut reason = format!("{criterion} chose {start} of at most {most}");
@@ -58,27 +53,8 @@ impl LagChoice {
     }
 }
 
-/// Error correction itself makes the changes revert, and more lags would only imitate it at a cost in
-/// power. So an autocorrelation counts only if it is still there once the clear relations are fitted.
-fn needs_another_lag(regression: &Regression) -> Result<bool> {
-    let design = regression.design();
-    let autocorrelation = |rank: usize| {
-        let fit = regression.fit(regression.relations(rank))?;
-        Ok(common_autocorrelation(&weighted_residuals(regression, &fit), design.lags()))
-    };
-    let score: f64 = autocorrelation(0)?;
-    if score > -CLEAR_AUTOCORRELATION {
-        return Ok(score > CLEAR_AUTOCORRELATION);
-    }
-    let edge =
-        |rank: usize| LargeKDesign::new(design.series().series() - rank, design.observations(), design.lags(), false);
-    let is_clear = |(rank, term): &(usize, f64)| edge(*rank).is_ok_and(|edge| edge.airy_point(*term) > CLEAR_RELATION);
-    let clear = regression.canonical().log_terms().into_iter().enumerate().take_while(is_clear).count();
-    Ok(clear == 0 || autocorrelation(clear)?.abs() > CLEAR_AUTOCORRELATION)
-}
-
 /// The highest order that leaves half as many rows again as the model has columns.
-pub(crate) fn affordable(design: &Design) -> usize {
+fn affordable(design: &Design) -> usize {
     (2 * design.series().rows() / (3 * design.series().series())).saturating_sub(1)
 }
 

@@ -9,10 +9,10 @@
 
 mod bands;
 mod block_length;
+mod common_autocorrelation;
 mod design;
 mod diagnostics;
 mod dynamics;
-mod echo;
 mod estimate;
 mod estimate_summary;
 mod forecast;
@@ -30,10 +30,10 @@ mod weights;
 mod wide;
 
 pub use bands::{Band, Refit, ResponseBands};
+pub use common_autocorrelation::{CommonAutocorrelation, prewhitened};
 pub use design::{Column, Design};
 pub use diagnostics::{ChiSquared, Diagnostics};
 pub use dynamics::Dynamics;
-pub use echo::leftover_echo;
 pub use estimate::{Estimate, Outlook};
 pub use estimate_summary::coefficient_rows;
 pub use forecast::Forecast;

@@ -66,9 +66,9 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
     Box::new(move |rng, out| {
         draw(rng, &mut gram);
         spectrum.load_gram(&mut gram);
-        for (i, sum) in sampler.sums.iter().enumerate() {
-            let statistic = spectrum.log_sum(sum.clone()) * sampler.scale;
-            (0..LANES).for_each(|lane| out[lane * sampler.sums.len() + i] = statistic.0[lane]);
+        let sums: Vec<Lanes> = sampler.sums.iter().map(|sum| spectrum.log_sum(sum.clone()) * sampler.scale).collect();
+        for (lane, draw) in out.chunks_mut(out.len() / LANES).enumerate() {
+            sampler.write(|i| sums[i].0[lane], draw);
         }
     })
 }
@@ -92,7 +92,6 @@ impl State<'_> {
                 }
             }
             Shocks::Gaussian => fill_normal(rng, &mut self.change),
-            Shocks::Echoing(..) => unreachable!("the wide engine draws these"),
         }
         for (change, &push) in self.change.iter_mut().zip(process.forcing.col_as_slice(t)) {
             one_at_a_time();

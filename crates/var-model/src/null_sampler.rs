@@ -1,4 +1,4 @@
-use crate::{Column, Design, Process, Regression, Shocks, narrow, wide};
+use crate::{Column, Design, Process, Regression, narrow, wide};
 use coint_linalg::batch::LANES;
 use coint_linalg::{Blocks, Mat};
 use coint_monte_carlo::{Sampler, Worker};
@@ -19,8 +19,8 @@ pub struct NullSampler {
     /// The eigenvalues that each statistic sums.
     pub(crate) sums: Vec<Range<usize>>,
     pub(crate) scale: f64,
-    /// If set, a wide draw of a single eigenvalue only says on which side of this statistic it falls.
-    pub(crate) compared_with: Option<f64>,
+    /// If set, a draw need only say on which side of its bound each statistic falls.
+    pub(crate) bounds: Option<Vec<f64>>,
     pub(crate) is_narrow: bool,
 }
 
@@ -33,18 +33,32 @@ impl NullSampler {
         let terms = design.matrix(&fixed, 0..size).transpose().to_owned();
         let weights = design.weights().map_or_else(|| vec![1.0; size], <[f64]>::to_vec);
         let scale = weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
-        let is_narrow = blocks.total() <= NARROW_COLUMNS && !matches!(process.shocks, Shocks::Echoing(..));
-        Self { process, blocks, terms, weights, sums, scale, compared_with: None, is_narrow }
+        let is_narrow = blocks.total() <= NARROW_COLUMNS;
+        Self { process, blocks, terms, weights, sums, scale, bounds: None, is_narrow }
     }
 
-    /// A bootstrap of `regression` that is only compared with `observed`.
+    /// A bootstrap of `regression`.
     ///
     /// The statistics do not depend on the basis of the series, so paths are drawn in one where the levels
     /// are orthonormal. One Cholesky pass is then enough, however collinear the data are.
-    pub fn bootstrap(regression: &Regression, process: Process, sum: Range<usize>, observed: f64) -> Self {
-        let basis = regression.level_factor();
-        let compared_with = (sum.len() == 1).then_some(observed);
-        Self { compared_with, ..Self::new(regression.design(), process.transformed(&basis.to_owned()), vec![sum]) }
+    pub fn bootstrap(regression: &Regression, process: Process, sums: Vec<Range<usize>>) -> Self {
+        Self::new(regression.design(), process.transformed(&regression.level_factor().to_owned()), sums)
+    }
+
+    /// A sampler of one value, which is +∞ if any statistic reaches its bound and −∞ if none does.
+    pub fn exceeding(self, bounds: Vec<f64>) -> Self {
+        Self { bounds: Some(bounds), ..self }
+    }
+
+    /// Writes one draw from the value of each statistic. One that failed reaches every bound.
+    pub(crate) fn write(&self, mut statistic: impl FnMut(usize) -> f64, draw: &mut [f64]) {
+        match &self.bounds {
+            Some(bounds) => {
+                let is_below = bounds.iter().enumerate().all(|(i, &bound)| statistic(i) < bound);
+                draw[0] = if is_below { f64::NEG_INFINITY } else { f64::INFINITY };
+            }
+            None => draw.iter_mut().enumerate().for_each(|(i, value)| *value = statistic(i)),
+        }
     }
 
     /// The number of unrestricted terms.
@@ -55,7 +69,7 @@ impl NullSampler {
 
 impl Sampler for NullSampler {
     fn width(&self) -> usize {
-        self.sums.len()
+        if self.bounds.is_some() { 1 } else { self.sums.len() }
     }
 
     fn batch(&self) -> usize {
@@ -70,7 +84,7 @@ impl Sampler for NullSampler {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Lags, Simulation, Spec, Trend};
+    use crate::{Lags, Shocks, Simulation, Spec, Trend};
     use coint_monte_carlo::Run;
 
     #[test]
@@ -87,11 +101,8 @@ mod tests {
             paths.draw(&mut Run::default().rng("test", 0));
             let exact = 89.0
                 * design.with_series(panel.with_values(paths.levels(0))).regress().unwrap().canonical().log_terms()[0];
-            let sampler = NullSampler {
-                is_narrow: false,
-                compared_with: None,
-                ..NullSampler::bootstrap(&regression, process.clone(), 0..1, 0.0)
-            };
+            let largest = std::iter::once(0..1).collect();
+            let sampler = NullSampler { is_narrow: false, ..NullSampler::bootstrap(&regression, process.clone(), largest) };
             assert!((Run::default().collect("test", &sampler, 1).unwrap()[0] - exact).abs() < 1e-8, "{trend}");
         }
     }
@@ -116,14 +127,12 @@ mod tests {
             for (sum, is_narrow) in [(rank..3, true), (rank..3, false), (1..2, true), (1..2, false)] {
                 let exact =
                     design.observations() as f64 * regression.canonical().log_terms()[sum.clone()].iter().sum::<f64>();
-                let draw = |compared_with| {
-                    let sampler = NullSampler::bootstrap(&regression, process.clone(), sum.clone(), exact);
-                    Run::default().collect("test", &NullSampler { is_narrow, compared_with, ..sampler }, 1).unwrap()[0]
-                };
-                assert!((draw(None) - exact).abs() < 1e-5, "{trend}: {} against {exact}", draw(None));
-                if sum.len() == 1 {
-                    assert!(draw(Some(exact - 0.01)) > exact - 0.01 && draw(Some(exact + 0.01)) < exact + 0.01);
-                }
+                let sampler =
+                    NullSampler { is_narrow, ..NullSampler::bootstrap(&regression, process.clone(), vec![sum]) };
+                let draw = |sampler: &NullSampler| Run::default().collect("test", sampler, 1).unwrap()[0];
+                assert!((draw(&sampler) - exact).abs() < 1e-5, "{trend}: {} against {exact}", draw(&sampler));
+                let sides = [-0.01, 0.01].map(|margin| draw(&sampler.clone().exceeding(vec![exact + margin])));
+                assert_eq!(sides, [f64::INFINITY, f64::NEG_INFINITY]);
             }
         }
     }

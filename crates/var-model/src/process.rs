@@ -11,8 +11,6 @@ const PATH_VALUES: usize = 8_000_000;
 pub enum Shocks {
     /// Each date's own vector, with a random sign.
     Wild(Mat<f64>),
-    /// The same, each followed k dates later by so many times itself.
-    Echoing(Mat<f64>, f64),
     /// Runs of so many vectors, drawn with replacement from all dates as if those lay on a circle.
     Resampled(Mat<f64>, usize),
     /// Independent standard normal numbers.
@@ -41,7 +39,7 @@ impl Process {
         let fixed: Vec<_> =
             design.unrestricted().chain(design.relation_columns().skip(count)).map(|c| (c, design.centre(c))).collect();
         let terms = Mat::from_fn(fixed.len(), rows.len(), |i, t| design.value(fixed[i].0, rows.start + t) - fixed[i].1);
-        let restricted = dynamics.alpha.times_t(fit.beta.get(count.., ..));
+        let restricted = dynamics.alpha.subcols(0, fit.beta.ncols()).times_t(fit.beta.get(count.., ..));
         let mut forcing =
             beside(&[fit.short_run.subcols(0, design.unrestricted().len()), restricted.as_ref()]).times(&terms);
         let drift = Mat::from_fn(count, 1, |series, _| design.centre(Column::Change { series, lag: 0 }));
@@ -64,14 +62,6 @@ impl Process {
         Self { shocks, ..Self::of_fit(design, fit, dynamics, design.lags()..design.series().rows()) }
     }
 
-    /// The same wild bootstrap, with the `echo` taken out of its residuals before they get their signs, and put back after.
-    pub fn echoing(self, echo: f64) -> Self {
-        let Shocks::Wild(residuals) = &self.shocks else { return self };
-        let earlier = |j: usize, t: usize| t.checked_sub(self.start.ncols()).map_or(0.0, |t| residuals[(j, t)]);
-        let fresh = Mat::from_fn(residuals.nrows(), residuals.ncols(), |j, t| residuals[(j, t)] - echo * earlier(j, t));
-        Self { shocks: Shocks::Echoing(fresh, echo), ..self }
-    }
-
     /// The same process with its residuals centred and drawn with replacement, in runs of `block` dates.
     pub fn resampled(self, block: usize) -> Self {
         let Shocks::Wild(mut residuals) = self.shocks else { return self };
@@ -90,7 +80,6 @@ impl Process {
         let shocks = match self.shocks {
             Shocks::Wild(shocks) => Shocks::Wild(lower.solve_lower(shocks)),
             Shocks::Resampled(shocks, block) => Shocks::Resampled(lower.solve_lower(shocks), block),
-            Shocks::Echoing(shocks, echo) => Shocks::Echoing(lower.solve_lower(shocks), echo),
             Shocks::Fixed(shocks) => Shocks::Fixed(lower.solve_lower(shocks)),
             Shocks::Gaussian => Shocks::Gaussian,
         };
@@ -166,13 +155,13 @@ impl Paths<'_> {
         let (series, lagged) = self.short_run.shape();
         for path in 0..self.changes.ncols() {
             let mut cursor = Cursor::default();
-            if matches!(shocks, Shocks::Wild(_) | Shocks::Echoing(..)) {
+            if matches!(shocks, Shocks::Wild(_)) {
                 fill_signs(rng, &mut self.signs);
             }
             for (t, change) in self.changes.col_as_slice_mut(path)[lagged..].chunks_exact_mut(series).enumerate() {
                 let pushed = change.iter_mut().zip(forcing.col_as_slice(t));
                 let shock = match shocks {
-                    Shocks::Wild(shocks) | Shocks::Echoing(shocks, _) | Shocks::Fixed(shocks) => shocks.col_as_slice(t),
+                    Shocks::Wild(shocks) | Shocks::Fixed(shocks) => shocks.col_as_slice(t),
                     Shocks::Resampled(shocks, block) => shocks.col_as_slice(cursor.next(rng, shocks.ncols(), *block)),
                     Shocks::Gaussian => {
                         pushed.for_each(|(change, push)| *change = push + normal(rng));
@@ -181,12 +170,6 @@ impl Paths<'_> {
                 };
                 let sign = self.signs[t];
                 pushed.zip(shock).for_each(|((change, push), shock)| *change = push + sign * shock);
-            }
-            if let Shocks::Echoing(_, echo) = shocks {
-                let (changes, delay) = (&mut self.changes.col_as_slice_mut(path)[lagged..], start.ncols());
-                for (t, j) in (delay..forcing.ncols()).flat_map(|t| (0..series).map(move |j| (t, j))) {
-                    changes[t * series + j] += echo * (changes[(t - delay) * series + j] - forcing[(j, t - delay)]);
-                }
             }
         }
         if dynamics.rank() + lagged == 0 {

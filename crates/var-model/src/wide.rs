@@ -3,7 +3,7 @@
 use crate::{NullSampler, Process, Shocks};
 use coint_linalg::batch::vectorised;
 use coint_linalg::{Canonical, Factor, Inertia, Mat, MatRef, Matrix, add_gram, add_gram_except, add_product};
-use coint_monte_carlo::Worker;
+use coint_monte_carlo::{Sampler, Worker};
 
 const CHUNK_ROWS: usize = 256;
 pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
@@ -15,7 +15,7 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
     let fixed = fixed_products(sampler);
     Box::new(move |rng, out| {
         paths.draw(rng);
-        for (path, draw) in out.chunks_mut(sampler.sums.len()).enumerate() {
+        for (path, draw) in out.chunks_mut(sampler.width()).enumerate() {
             levels.copy_from_slice(process.start.col_as_slice(process.start.ncols() - 1));
             gram.as_mut().fill(0.0);
             for first in (0..process.steps()).step_by(height) {
@@ -36,17 +36,24 @@ pub(crate) fn worker(sampler: &NullSampler) -> Worker<'_> {
             if let Some(fixed) = &fixed {
                 complete(sampler, fixed, &mut gram);
             }
-            if let Some(observed) = sampler.compared_with {
-                let above = inertia.count_above(gram.as_mut(), -(-observed / sampler.scale).exp_m1());
-                draw[0] = if above.is_none_or(|above| above > sampler.sums[0].start) { f64::INFINITY } else { 0.0 };
+            let is_counted = |sum: &std::ops::Range<usize>| sum.len() == 1 || sum.len() == blocks.left;
+            if let Some(bounds) = sampler.bounds.as_ref().filter(|_| sampler.sums.iter().all(is_counted)) {
+                let mut pencil = inertia.load(gram.as_mut());
+                let mut side = |i: usize| {
+                    let (pencil, sum) = (pencil.as_mut()?, &sampler.sums[i]);
+                    if sum.len() > 1 {
+                        return Some(sampler.scale * pencil.log_sum()?);
+                    }
+                    let above = pencil.count_above(-(-bounds[i].max(1e-9) / sampler.scale).exp_m1())?;
+                    Some(if above > sum.start { f64::INFINITY } else { f64::NEG_INFINITY })
+                };
+                sampler.write(|i| side(i).unwrap_or(f64::NAN), draw);
                 continue;
             }
             let log_terms =
                 Factor::of_simulated_gram(gram.clone()).map(|factor| Canonical::new(&factor, blocks).log_terms());
-            for (value, sum) in draw.iter_mut().zip(&sampler.sums) {
-                *value =
-                    log_terms.as_ref().map_or(f64::NAN, |terms| sampler.scale * terms[sum.clone()].iter().sum::<f64>());
-            }
+            let sum = |terms: &Vec<f64>, i: usize| sampler.scale * terms[sampler.sums[i].clone()].iter().sum::<f64>();
+            sampler.write(|i| log_terms.as_ref().map_or(f64::NAN, |terms| sum(terms, i)), draw);
         }
     })
 }
