@@ -77,11 +77,9 @@ impl Study {
                 && (self.test.method != Method::HighDim || trend == spec.trend)
         });
         let orders = rank.lags.saturating_sub(LAG_REACH).max(1)..=rank.lags + LAG_REACH;
-        let variant = |(trend, lags)| {
-            match self.test.clone().trend(trend).lags(Lags::Levels(lags)).rank(panel) {
-                Err(Error::Interrupted) => Err(Error::Interrupted),
-                outcome => Ok(Variant { trend, lags, rank: outcome.ok() }),
-            }
+        let variant = |(trend, lags)| match self.test.clone().trend(trend).lags(Lags::Levels(lags)).rank(panel) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            outcome => Ok(Variant { trend, lags, rank: outcome.ok() }),
         };
         let variants = trends
             .flat_map(|trend| orders.clone().map(move |lags| (trend, lags)))

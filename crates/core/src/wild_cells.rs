@@ -12,7 +12,8 @@ const MOST_NAMED: usize = 5;
 /// The row of the largest leap, and its size in typical moves, if it is wild.
 fn wildest(values: &[f64]) -> Option<(usize, f64)> {
     let last = values.len().checked_sub(1).filter(|&last| last >= 8)?;
-    let neighbours = |row: usize| (values[if row == 0 { 1 } else { row - 1 }], values[if row == last { row - 1 } else { row + 1 }]);
+    let neighbours =
+        |row: usize| (values[if row == 0 { 1 } else { row - 1 }], values[if row == last { row - 1 } else { row + 1 }]);
     let leap = |row: usize| {
         let (before, after) = neighbours(row);
         (values[row] - before.max(after)).max(before.min(after) - values[row])
@@ -48,7 +49,8 @@ impl Panel {
 #[test]
 fn a_leap_that_comes_straight_back_is_named() {
     let wave: Vec<f64> = (0..80).map(|t| f64::from(t).sin()).collect();
-    let with = |edit: &dyn Fn(usize) -> f64| wildest(&wave.iter().enumerate().map(|(t, x)| x + edit(t)).collect::<Vec<_>>());
+    let with =
+        |edit: &dyn Fn(usize) -> f64| wildest(&wave.iter().enumerate().map(|(t, x)| x + edit(t)).collect::<Vec<_>>());
     for row in [0, 40, 79] {
         assert_eq!(with(&|t| -1e30 * f64::from(t == row)).map(|found| found.0), Some(row));
     }

@@ -1,4 +1,4 @@
-use crate::null_model::NullModel;
+use crate::null_model::{NullModel, critical_score};
 use crate::{DetectionLimit, RankTest};
 use coint_core::{Code, Level, Result, Test, Warning};
 use coint_high_dim::{HighDim, LargeKDesign};
@@ -7,12 +7,12 @@ use coint_monte_carlo::{Law, Run, Sampler, Worker, bootstrap_test};
 use coint_var_model::{Design, Process, Regression, Volatility, prewhitened};
 use serde::{Deserialize, Serialize};
 
-/// A statistic so many standard deviations above its pilot draws is beyond doubt.
-const BEYOND_DOUBT: f64 = 4.0;
-/// The search for such a rank starts at the last one that the limit laws, which over-reject, give so small a p-value.
-const FIRST_GUESS: f64 = 1e-5;
-/// So few ranks are tested faster than they are searched.
-const FEW_RANKS: usize = 4;
+/// The search tries the ranks that cut its span into so many parts, the highest first. Under a lower true rank such a
+/// test is conservative, as long as it keeps a fifth of the common trends, and at least three.
+const PARTS: usize = 5;
+const LEAST_TRENDS: usize = 3;
+/// Fewer ranks than this are tested faster than they are searched.
+const LEAST_SEARCH: usize = 8;
 
 /// The kind of bootstrap.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
@@ -69,13 +69,17 @@ impl std::ops::Deref for RankStep {
 ///
 /// For each rank the model is fitted under that rank, each date's residuals get a random sign, the series
 /// are rebuilt from their first k rows, and the statistic is computed again with the same weights.
+///
+/// "At most r relations" implies "at most r + 1", so a rejection holds for every lower rank. Among many series the
+/// default therefore searches for a high rank that is rejected. That saves time, and it saves power: the model of a
+/// middle rank overstates its weak relations, and its test may fail where that of a higher rank does not.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Bootstrap {
     /// The first rank that is not rejected.
     pub rank: usize,
     /// The tests of rank 0 up to that one.
     pub tests: Vec<RankStep>,
-    /// The ranks among them that were not bootstrapped, since a higher one is rejected beyond doubt.
+    /// The ranks among them that were not bootstrapped, since a higher one is rejected.
     pub passed_over: Vec<usize>,
     /// The slowest further relation that the test would have found.
     pub detection_limit: Option<DetectionLimit>,
@@ -99,27 +103,39 @@ impl Bootstrap {
             Resampling::Weighted => prewhitened(design.weighted(weights).regress()?.well_conditioned()?)?,
             _ => (design.regress()?.well_conditioned()?, 0.0),
         };
-        let (count, statistics) = (design.series().series(), statistic.map_or(vec![Statistic::MaxEigen, Statistic::Trace], |one| vec![one]));
+        let (count, statistics) =
+            (design.series().series(), statistic.map_or(vec![Statistic::MaxEigen, Statistic::Trace], |one| vec![one]));
         let null = |rank: usize| NullModel::new(&regression, rank, resampling, &statistics, run);
         let step = |rank: usize, test: Test, decided_by: Statistic| {
             let of = |statistic: Statistic| statistic.of(&regression, rank);
             let test = Test { statistic: of(decided_by), ..test };
             RankStep { test, decided_by, max_eigen: of(Statistic::MaxEigen), trace: of(Statistic::Trace) }
         };
-        let tested = |model: &NullModel<'_>| model.test(draws, level, run).map(|test| step(model.rank(), test, model.stronger()));
+        let tested = |model: &NullModel<'_>| {
+            model.test(draws, level, run).map(|test| step(model.rank(), test, model.stronger()))
+        };
 
         let mut model = null(0)?;
-        let (mut tests, mut passed_over) = (vec![tested(&model)?], vec![]);
-        if tests[0].rejects(level)
-            && resampling == Resampling::Weighted
-            && let Some(clear) = beyond_doubt(&regression, null, run)?
-            && let last = tested(&clear)?
-            && last.rejects(level)
-        {
-            passed_over.extend(1..clear.rank());
-            tests.extend(passed_over.iter().map(|&rank| step(rank, Test { draws: Some(0), ..last.test }, last.decided_by)));
-            tests.push(last);
-            model = clear;
+        let mut tests = vec![tested(&model)?];
+        let mut ceiling = if resampling == Resampling::Weighted && tests[0].rejects(level) { count } else { 0 };
+        while ceiling >= model.rank() + LEAST_SEARCH {
+            let (floor, span) = (model.rank(), ceiling - model.rank());
+            for rank in (1..PARTS).rev().map(|part| floor + part * span / PARTS) {
+                if rank + LEAST_TRENDS <= count
+                    && limit_laws_reject(&regression, rank, level, run)
+                    && let higher = null(rank)?
+                    && higher.excess() >= critical_score(level)
+                    && let last = tested(&higher)?
+                    && last.rejects(level)
+                    && !last.is_close_call
+                {
+                    let implied = Test { draws: Some(0), ..last.test };
+                    tests.extend((floor + 1..rank).map(|passed| step(passed, implied, last.decided_by)).chain([last]));
+                    model = higher;
+                    break;
+                }
+                ceiling = rank;
+            }
         }
         while tests.len() < count && tests[tests.len() - 1].rejects(level) {
             model = null(tests.len())?;
@@ -127,10 +143,12 @@ impl Bootstrap {
         }
         let rank = tests.iter().filter(|test| test.rejects(level)).count();
         Ok(Self {
-            detection_limit: (finds_limit && rank < count).then(|| DetectionLimit::new(&model, level, run)).transpose()?,
+            detection_limit: (finds_limit && rank < count)
+                .then(|| DetectionLimit::new(&model, level, run))
+                .transpose()?,
             rank,
+            passed_over: (0..tests.len()).filter(|&rank| tests[rank].draws == Some(0)).collect(),
             tests,
-            passed_over,
             resampling,
             statistic,
             volatility: Volatility::of(weights),
@@ -149,32 +167,13 @@ impl Bootstrap {
     }
 }
 
-/// The null model of a high rank that its pilot draws alone reject beyond doubt. "At most r relations" implies "at
-/// most r + 1", so that rejection holds for every lower rank.
-fn beyond_doubt<'a>(
-    regression: &Regression,
-    null: impl Fn(usize) -> Result<NullModel<'a>>,
-    run: &Run,
-) -> Result<Option<NullModel<'a>>> {
-    let (trend, count) = (regression.design().trend().into(), regression.design().series().series());
-    let is_plausible = |&rank: &usize| {
-        let p_value = |statistic: Statistic| {
-            JohansenLaw::new(&trend, statistic, count - rank, run).map(|law| law.survival(statistic.of(regression, rank)))
-        };
-        [Statistic::Trace, Statistic::MaxEigen].into_iter().any(|own| p_value(own).is_ok_and(|p| p < FIRST_GUESS))
-    };
-    let mut doubtful = (0..count).take_while(is_plausible).count();
-    let (mut clear, mut lowest, mut next) = (None, 0, doubtful.saturating_sub(1));
-    while doubtful > lowest + FEW_RANKS {
-        let model = null(next)?;
-        if model.excess() >= BEYOND_DOUBT {
-            (clear, lowest) = (Some(model), next);
-        } else {
-            doubtful = next;
-        }
-        next = (lowest + doubtful) / 2;
-    }
-    Ok(clear)
+/// The limit laws over-reject, so a rank that they keep is not worth a bootstrap.
+fn limit_laws_reject(regression: &Regression, rank: usize, level: Level, run: &Run) -> bool {
+    let (trend, trends) = (regression.design().trend().into(), regression.design().series().series() - rank);
+    [Statistic::Trace, Statistic::MaxEigen].into_iter().any(|statistic| {
+        JohansenLaw::new(&trend, statistic, trends, run)
+            .is_ok_and(|law| law.survival(statistic.of(regression, rank)) <= level.get())
+    })
 }
 
 /// The wild bootstrap of the one-term large-K statistic, under rank 0.

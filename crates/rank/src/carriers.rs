@@ -7,7 +7,7 @@ use serde::Serialize;
 
 /// A series is listed if its weight is at least this share of the largest.
 const LEAST_WEIGHT: f64 = 0.25;
-const MOST_LISTED: usize = 8;
+const MOST_LISTED: usize = 5;
 
 /// The series with the largest weights in one relation, each weight being taken per standard deviation of its changes.
 ///
@@ -30,11 +30,14 @@ impl Carriers {
         let weights = Mat::from_fn(names.len(), rank, |i, j| relations[(i, j)] * sizes[i]);
         let mut leaders = coint_linalg::pivot_columns(weights.transpose());
         leaders.sort_unstable();
-        let Some(basis) = inverse(Mat::from_fn(rank, rank, |i, j| weights[(leaders[i], j)]).as_ref()) else { return vec![] };
+        let Some(basis) = inverse(Mat::from_fn(rank, rank, |i, j| weights[(leaders[i], j)]).as_ref()) else {
+            return vec![];
+        };
         let weights = weights.times(basis);
         let relation = |(j, &leader): (usize, &usize)| {
             let (own, largest) = (weights.col_as_slice(j), weights.col(j).norm_max());
-            let mut members: Vec<usize> = (0..own.len()).filter(|&i| i != leader && own[i].abs() >= LEAST_WEIGHT * largest).collect();
+            let mut members: Vec<usize> =
+                (0..own.len()).filter(|&i| i != leader && own[i].abs() >= LEAST_WEIGHT * largest).collect();
             members.sort_by(|&a, &b| own[b].abs().total_cmp(&own[a].abs()));
             members.insert(0, leader);
             members.truncate(MOST_LISTED);

@@ -1,9 +1,9 @@
 //! What a sample cannot show.
 
-use crate::null_model::NullModel;
+use crate::null_model::{NullModel, critical_score};
 use coint_core::{Level, Result};
 use coint_linalg::{Mat, Matrix, beside, null_space};
-use coint_monte_carlo::{Run, normal_quantile};
+use coint_monte_carlo::Run;
 use coint_var_model::Dynamics;
 use serde::Serialize;
 
@@ -23,18 +23,18 @@ pub struct DetectionLimit {
 
 impl DetectionLimit {
     pub(crate) fn new(model: &NullModel<'_>, level: Level, run: &Run) -> Result<Self> {
-        let (size, Dynamics { alpha, beta, gamma }) = (model.regression.design().observations(), &model.process.dynamics);
+        let (size, Dynamics { alpha, beta, gamma }) =
+            (model.regression.design().observations(), &model.process.dynamics);
         let root = model.fit.sigma_root(size);
-        // In units of the shocks, the new relation is orthogonal to the old ones and to no series in particular.
-        let free = null_space(beta.t_times(&root).as_ref());
+        // With b'α = 0 the new gap is one of the common trends, and the old relations do not move it.
+        let free = null_space(root.solve_lower(alpha).transpose());
         let direction = free.times(Mat::full(free.ncols(), 1, (free.ncols() as f64).sqrt().recip()));
         let planted = |share: f64| Dynamics {
             alpha: beside(&[alpha.as_ref(), root.times(&direction).scaled(-share).as_ref()]),
             beta: beside(&[beta.as_ref(), root.solve_lower_t(&direction).as_ref()]),
             gamma: gamma.clone(),
         };
-        // The larger of two scores that are skewed to the right has about this critical value.
-        let critical = normal_quantile(1.0 - level.get() / 2.0);
+        let critical = critical_score(level);
         let miss = |share: f64| Result::Ok(model.median_excess(model.process_with(planted(share)), run)? - critical);
 
         // A gap that closes by the share a has the eigenvalue a/2, and is found if that alone is above the next one.

@@ -49,7 +49,8 @@ impl<'a> NullModel<'a> {
         let process = Process::wild(regression, &fit, dynamics);
         let process = if resampling == Resampling::Iid { process.resampled(1) } else { process };
         let statistics = statistics[..if rank + 1 == design.series().series() { 1 } else { statistics.len() }].to_vec();
-        let mut model = Self { regression, fit, process, explosive_root, statistics, scales: vec![], allowances: vec![] };
+        let mut model =
+            Self { regression, fit, process, explosive_root, statistics, scales: vec![], allowances: vec![] };
         model.calibrate(resampling == Resampling::Weighted && design.lags() > 1, &pilot(run))?;
         Ok(model)
     }
@@ -102,12 +103,17 @@ impl<'a> NullModel<'a> {
             let second = second.map_or_else(|| Ok(first.clone()), |sampler| Self::pilot_group(&sampler, group, run))?;
             Ok((first.iter().zip(second).map(|(first, second)| first - second).collect(), first))
         };
-        let (falls, draws): (Vec<Vec<f64>>, Vec<Vec<f64>>) = run.map("pilot draws", self.pilot_groups(), group)?.into_iter().unzip();
+        let (falls, draws): (Vec<Vec<f64>>, Vec<Vec<f64>>) =
+            run.map("pilot draws", self.pilot_groups(), group)?.into_iter().unzip();
         for statistic in 0..self.statistics.len() {
             let draws = self.column(&draws.concat(), statistic);
             let centre = mean(&draws);
             let deviation = mean(&draws.iter().map(|draw| (draw - centre).powi(2)).collect::<Vec<_>>()).sqrt();
-            self.scales.push(if deviation > 0.0 { Scale { centre, deviation } } else { Scale { centre: 0.0, deviation: 1.0 } });
+            self.scales.push(if deviation > 0.0 {
+                Scale { centre, deviation }
+            } else {
+                Scale { centre: 0.0, deviation: 1.0 }
+            });
             self.allowances.push((ALLOWANCE * mean(&self.column(&falls.concat(), statistic))).max(0.0));
         }
         Ok(())
@@ -143,12 +149,20 @@ impl<'a> NullModel<'a> {
     /// The median score of the stronger statistic, were the data drawn from `process`.
     pub fn median_excess(&self, process: Process, run: &Run) -> Result<f64> {
         let (sampler, run) = (self.sampler(process), pilot(run));
-        let groups = run.map("finding the limit of detection", self.pilot_groups() / 2, |group| Self::pilot_group(&sampler, group, &run))?;
-        let excess = |draw: &[f64]| draw.iter().enumerate().map(|(i, &value)| self.score(i, value)).fold(f64::MIN, f64::max);
+        let groups = run.map("finding the limit of detection", self.pilot_groups() / 2, |group| {
+            Self::pilot_group(&sampler, group, &run)
+        })?;
+        let excess =
+            |draw: &[f64]| draw.iter().enumerate().map(|(i, &value)| self.score(i, value)).fold(f64::MIN, f64::max);
         let mut scores: Vec<f64> = groups.concat().chunks(self.statistics.len()).map(excess).collect();
         scores.sort_by(f64::total_cmp);
         Ok(coint_monte_carlo::quantile_of_sorted(&scores, 0.5))
     }
+}
+
+/// The larger of two scores that are skewed to the right has about this critical value.
+pub(crate) fn critical_score(level: Level) -> f64 {
+    coint_monte_carlo::normal_quantile(1.0 - level.get() / 2.0)
 }
 
 /// Pilots are part of the statistic, so they ignore the seed. A p-value then varies with it by its own error alone.

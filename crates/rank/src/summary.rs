@@ -25,7 +25,8 @@ impl Rank {
     /// The verdict in one sentence.
     pub fn headline(&self) -> String {
         let (rank, count, level) = (self.rank, self.model.series.len(), self.level);
-        let (relations, trends) = (counted(rank, "cointegrating relation"), counted(self.common_trends, "common trend"));
+        let (relations, trends) =
+            (counted(rank, "cointegrating relation"), counted(self.common_trends, "common trend"));
         let finding = match rank {
             0 if count == 1 && self.common_trends == 1 => "no evidence that the series is stationary".into(),
             0 => format!("no evidence of cointegration among the {} series", self.common_trends),
@@ -130,24 +131,34 @@ impl Bootstrap {
         let is_both = self.statistic.is_none();
         let row = |(rank, step): (usize, &RankStep)| {
             let verdict = if rank < self.rank { "rejected" } else { "not rejected" }.to_string();
-            let verdict = match () {
-                _ if step.is_close_call => verdict + ", a close call",
-                _ if is_both && rank < self.rank && step.trace > step.max_eigen => format!("{verdict} by {}", step.decided_by),
-                _ => verdict,
-            };
+            let verdict = verdict + if step.is_close_call { ", a close call" } else { "" };
             let statistics = if is_both { row![step.max_eigen, step.trace] } else { row![step.statistic] };
             [row![rank], statistics, row![Cell::PValue(step.p_value), step.draws, verdict]].concat()
         };
         let (name, columns) = match self.statistic {
             Some(statistic) => (format!("the {statistic} statistic"), vec!["statistic".into()]),
-            None => ("the stronger of two statistics".into(), [Statistic::MaxEigen, Statistic::Trace].map(|own| own.to_string()).to_vec()),
+            None => (
+                "the stronger of two statistics".into(),
+                [Statistic::MaxEigen, Statistic::Trace].map(|own| own.to_string()).to_vec(),
+            ),
         };
-        let passed = self.passed_over.first().zip(self.passed_over.last()).map(|(first, last)| {
-            format!(" Ranks {first} to {last} were passed over, since rank {} is rejected beyond doubt.", last + 1)
+        let spans = self.passed_over.chunk_by(|a, b| a + 1 == *b).map(|span| match span {
+            [first, .., last] => format!("{first} to {last}"),
+            _ => span[0].to_string(),
         });
-        let title = format!("{kind} of {name}: this decides the rank.{}", passed.unwrap_or_default());
-        let header = ["rank".to_string()].into_iter().chain(columns).chain(["p-value", "draws", "verdict"].map(String::from));
-        Table::new("bootstrap", title, header, self.tests.iter().enumerate().filter(|(_, step)| step.draws != Some(0)).map(row))
+        let mut title = format!("{kind} of {name}: this decides the rank.");
+        if !self.passed_over.is_empty() {
+            title +=
+                &format!(" Passed over, since a higher rank is rejected: {}.", spans.collect::<Vec<_>>().join(", "));
+        }
+        let header =
+            ["rank".to_string()].into_iter().chain(columns).chain(["p-value", "draws", "verdict"].map(String::from));
+        Table::new(
+            "bootstrap",
+            title,
+            header,
+            self.tests.iter().enumerate().filter(|(_, step)| step.draws != Some(0)).map(row),
+        )
     }
 }
 

@@ -132,7 +132,13 @@ impl RankTest {
     /// The settings of the bootstrap alone.
     pub fn bootstrap_options(&self) -> BootstrapOptions {
         let statistic = self.statistic.or((self.bootstrap != Resampling::Weighted).then_some(Statistic::Trace));
-        BootstrapOptions { resampling: self.bootstrap, statistic, draws: self.draws, level: self.level, finds_limit: false }
+        BootstrapOptions {
+            resampling: self.bootstrap,
+            statistic,
+            draws: self.draws,
+            level: self.level,
+            finds_limit: false,
+        }
     }
 
     /// Tests the panel.
@@ -149,7 +155,10 @@ impl RankTest {
         self.validate()?;
         let (design, lag_choice) = Design::new(panel, &self.spec).map_err(|cause| match cause {
             Error::TooFewRows { rows, .. } if rows <= 2 * panel.series() && panel.series() >= SCANNED_SERIES => {
-                Error::input(cause.to_string(), format!("`coint scan` finds pairs and baskets among any number of series; or {}", cause.help()))
+                Error::input(
+                    cause.to_string(),
+                    format!("`coint scan` finds pairs and baskets among any number of series; or {}", cause.help()),
+                )
             }
             other => other,
         })?;
@@ -169,7 +178,14 @@ impl RankTest {
                 .ok(),
         };
         let bootstrap = (self.method == Method::Bootstrap)
-            .then(|| Bootstrap::new(&design, &lag_choice.weights(&design)?, BootstrapOptions { finds_limit, ..self.bootstrap_options() }, &self.run))
+            .then(|| {
+                Bootstrap::new(
+                    &design,
+                    &lag_choice.weights(&design)?,
+                    BootstrapOptions { finds_limit, ..self.bootstrap_options() },
+                    &self.run,
+                )
+            })
             .transpose()?;
 
         let (rank, statistic) = match (&bootstrap, &johansen) {

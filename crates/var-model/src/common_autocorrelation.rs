@@ -12,6 +12,8 @@ use coint_linalg::{Factor, Mat, Matrix, dot};
 const CLEAR_SCORE: f64 = 2.58;
 /// With few series that score has the long tail of a χ², and passes this in about 1% of samples.
 const CLEAR_SPREAD: f64 = 3.0;
+/// That score times 3K/T is the shift of the trace in standard deviations, so this is a shift of a quarter.
+const HARMFUL_SPREAD: f64 = 0.08;
 /// The secant method takes five rounds to find a coefficient of 0.9.
 const MOST_ROUNDS: usize = 12;
 /// A filter with a unit root would difference the series.
@@ -38,11 +40,13 @@ impl CommonAutocorrelation {
     /// correction passes for one, and at full rank the overfitting of a crowded sample does.
     pub fn of(regression: &Regression) -> Result<Self> {
         let (design, right) = (regression.design(), regression.design().blocks().right);
-        let at = |relations| regression.fit(relations).map(|fit| Self::of_residuals(regression.residuals(&fit).0, design));
+        let at =
+            |relations| regression.fit(relations).map(|fit| Self::of_residuals(regression.residuals(&fit).0, design));
         let without = at(regression.relations(0))?.less(lag_bias(regression));
         let with = at(Mat::identity(right, right))?;
         // In simulations from K/T = 0.05 to 0.3, with and without unit roots, overfitting gave at least this much.
-        let overfitting = design.lags() as f64 * (design.series().series() as f64 / design.observations() as f64).powi(2);
+        let overfitting =
+            design.lags() as f64 * (design.series().series() as f64 / design.observations() as f64).powi(2);
         let score = without.score.max(with.score).max(with.less(-overfitting).score.min(0.0));
         let larger = if with.coefficient > without.coefficient { with } else { without };
         Ok(Self { score, spread_score: without.spread_score.min(with.spread_score), ..larger })
@@ -54,7 +58,9 @@ impl CommonAutocorrelation {
 
     fn of_residuals(residuals: Mat<f64>, design: &Design) -> Self {
         let residuals = weighted(residuals, design);
-        let Ok(factor) = Factor::of(residuals.as_ref()) else { return Self { coefficient: 0.0, standard_error: 1.0, score: 0.0, spread_score: 0.0 } };
+        let Ok(factor) = Factor::of(residuals.as_ref()) else {
+            return Self { coefficient: 0.0, standard_error: 1.0, score: 0.0, spread_score: 0.0 };
+        };
         let (whitened, lag) = (factor.lower().solve_lower(residuals.transpose()), design.lags());
         let (count, pairs) = (whitened.nrows() as f64, whitened.ncols().saturating_sub(lag));
         let product = |s: usize, t: usize| dot(whitened.col_as_slice(s), whitened.col_as_slice(t));
@@ -72,9 +78,11 @@ impl CommonAutocorrelation {
         }
     }
 
-    /// Whether the model needs another lag.
-    pub fn asks_for_a_lag(self) -> bool {
-        self.score.abs() > CLEAR_SCORE || self.spread_score > CLEAR_SPREAD
+    /// Whether the model of `regression` needs another lag.
+    pub fn asks_for_a_lag(regression: &Regression) -> Result<bool> {
+        let (own, design) = (Self::of(regression)?, regression.design());
+        let crowding = design.series().series() as f64 / design.observations() as f64;
+        Ok(own.score.abs() > CLEAR_SCORE || own.spread_score > CLEAR_SPREAD.max(HARMFUL_SPREAD / crowding))
     }
 }
 
@@ -112,10 +120,13 @@ pub fn prewhitened(regression: Regression) -> Result<(Regression, f64)> {
             }
             levels
         };
-        design.with_series(design.series().with_values(design.series().columns().enumerate().map(series).collect())).regress()
+        design
+            .with_series(design.series().with_values(design.series().columns().enumerate().map(series).collect()))
+            .regress()
     };
     // One step is exact to first order. Only a strong autocorrelation needs more, by the secant method.
-    let (mut best, mut coefficient, mut slope, mut left) = (regression.clone(), 0.0, 1.0, CommonAutocorrelation::of(&regression)?);
+    let (mut best, mut coefficient, mut slope, mut left) =
+        (regression.clone(), 0.0, 1.0, CommonAutocorrelation::of(&regression)?);
     for _ in 0..MOST_ROUNDS {
         let next = (coefficient + left.coefficient / slope).clamp(-LARGEST_COEFFICIENT, LARGEST_COEFFICIENT);
         let Ok(own) = filtered(next) else { break };
@@ -132,7 +143,9 @@ pub fn prewhitened(regression: Regression) -> Result<(Regression, f64)> {
 
 /// The changes less their fit on the unrestricted terms, so that the filter does not repeat a dummy's jump.
 fn stochastic_changes(design: &Design) -> Result<Mat<f64>> {
-    let (columns, terms): (Vec<_>, _) = (design.unrestricted().chain(design.changes(0..1)).collect(), design.unrestricted().len());
+    let (columns, terms): (Vec<_>, _) =
+        (design.unrestricted().chain(design.changes(0..1)).collect(), design.unrestricted().len());
     let data = design.matrix(&columns, 0..design.observations());
-    Ok(data.get(.., terms..) - data.get(.., ..terms).times(design.factor(&columns)?.regress(terms, terms..columns.len())))
+    Ok(data.get(.., terms..)
+        - data.get(.., ..terms).times(design.factor(&columns)?.regress(terms, terms..columns.len())))
 }

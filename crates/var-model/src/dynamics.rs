@@ -123,7 +123,9 @@ impl Dynamics {
     /// whole lags the decay is geometric, so for one relation and k = 1 this is ln ½/ln(1 + β'α).
     pub fn half_lives(&self, sigma: &Mat<f64>) -> Vec<Option<f64>> {
         let (companion, rank, mut lives) = (self.companion(), self.rank(), vec![None; self.rank()]);
-        let Some(covariance) = (rank > 0).then(|| self.state_covariance(&companion, sigma)).flatten() else { return lives };
+        let Some(covariance) = (rank > 0).then(|| self.state_covariance(&companion, sigma)).flatten() else {
+            return lives;
+        };
         let mut lagged = covariance.subcols(0, rank).to_owned();
         for lag in 0..LONGEST_HALF_LIFE {
             let next = companion.times(&lagged);
@@ -146,7 +148,11 @@ impl Dynamics {
     fn state_covariance(&self, companion: &Mat<f64>, sigma: &Mat<f64>) -> Option<Mat<f64>> {
         let (rank, order) = (self.rank(), companion.nrows());
         let loading =
-            Mat::from_fn(order, self.series(), |i, j| if i < rank { self.beta[(j, i)] } else { f64::from(i == rank + j) });
+            Mat::from_fn(
+                order,
+                self.series(),
+                |i, j| if i < rank { self.beta[(j, i)] } else { f64::from(i == rank + j) },
+            );
         let (mut covariance, mut power) = (loading.times(sigma).times_t(&loading), companion.clone());
         for _ in 0..DOUBLINGS {
             let later = power.times(&covariance).times_t(&power);

@@ -37,7 +37,10 @@ impl LagChoice {
             _ => (selection.corrected_hq, "Hannan-Quinn on volatility-weighted data"),
         };
         let (mut lags, most) = (start, selection.criteria.len());
-        while rule == Lags::Auto && lags < most && CommonAutocorrelation::of(&design.with_lags(lags)?.regress()?)?.asks_for_a_lag() {
+        while rule == Lags::Auto
+            && lags < most
+            && CommonAutocorrelation::asks_for_a_lag(&design.with_lags(lags)?.regress()?)?
+        {
             lags += 1;
         }
         let mut reason = format!("{criterion} chose {start} of at most {most}");

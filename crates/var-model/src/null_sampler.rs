@@ -102,7 +102,8 @@ mod tests {
             let exact = 89.0
                 * design.with_series(panel.with_values(paths.levels(0))).regress().unwrap().canonical().log_terms()[0];
             let largest = std::iter::once(0..1).collect();
-            let sampler = NullSampler { is_narrow: false, ..NullSampler::bootstrap(&regression, process.clone(), largest) };
+            let sampler =
+                NullSampler { is_narrow: false, ..NullSampler::bootstrap(&regression, process.clone(), largest) };
             assert!((Run::default().collect("test", &sampler, 1).unwrap()[0] - exact).abs() < 1e-8, "{trend}");
         }
     }
