@@ -31,7 +31,7 @@ pub struct Study {
 }
 
 /// The rank under one other model; `None` if that model cannot be fitted.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Variant {
     /// The deterministic case.
     pub trend: Trend,
@@ -42,7 +42,7 @@ pub struct Variant {
 }
 
 /// The result of a [`Study`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Findings {
     /// The unit-root tests.
     pub unit_roots: UnitRoots,
@@ -104,7 +104,7 @@ impl Study {
 }
 
 impl Findings {
-    fn variants_document(&self) -> Document {
+    fn variants_document(&self) -> Document<'_> {
         let by_trend = || self.variants.chunk_by(|a, b| a.trend == b.trend);
         let header = std::iter::once("trend".into())
             .chain(by_trend().next().into_iter().flatten().map(|variant| format!("lags {}", variant.lags)));
@@ -130,7 +130,7 @@ impl Findings {
     }
 
     /// The heading, the text and the plots of each part.
-    fn sections(&self) -> [(&'static str, Document, Vec<Figure>); 4] {
+    fn sections(&self) -> [(&'static str, Document<'_>, Vec<Figure>); 4] {
         let is_own = |figure: &Figure| figure.name == "spectrum" && self.rank.model.series.len() >= 10;
         let mut model = self.vecm.figures();
         model.retain(|figure| figure.name != "generalised");
@@ -173,7 +173,7 @@ impl Findings {
 }
 
 impl Report for Findings {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         Document { blocks: self.sections().into_iter().flat_map(|(_, document, _)| document.blocks).collect() }
     }
 

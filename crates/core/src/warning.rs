@@ -11,6 +11,14 @@ pub struct Warning {
 }
 
 impl Warning {
+    /// The warnings of several results, each once.
+    pub fn merged<'a>(lists: impl IntoIterator<Item = &'a [Self]>) -> Vec<Self> {
+        lists.into_iter().flatten().fold(vec![], |mut all, next| {
+            all.extend((!all.contains(next)).then(|| next.clone()));
+            all
+        })
+    }
+
     /// A warning of the kind `code`.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }

@@ -1,6 +1,6 @@
-use coint_core::{Result, ensure};
+use coint_core::{Opt, Result, ensure};
 use coint_linalg::batch::{LANES, Lanes, Tridiagonal};
-use coint_monte_carlo::{BuiltIn, Run, Sampler, Tabulated, Worker, fill_normal};
+use coint_monte_carlo::{BuiltIn, Run, Sampler, Stream, Tabulated, Worker, fill_normal};
 use std::f64::consts::PI;
 
 static TABLE: BuiltIn = BuiltIn::new(include_str!("../tables/airy.csv"), false);
@@ -30,7 +30,7 @@ pub struct AirySum {
 impl AirySum {
     /// A sampler with one statistic for each number of `terms`.
     pub fn new(terms: &[usize]) -> Result<Self> {
-        terms.iter().try_for_each(|&terms| ensure("--terms", terms, 1..=MOST_TERMS))?;
+        terms.iter().try_for_each(|&terms| ensure(Opt::Terms, terms, 1..=MOST_TERMS))?;
         Ok(Self { terms: terms.to_vec() })
     }
 
@@ -43,7 +43,7 @@ impl AirySum {
     pub fn law(terms: usize, run: &Run) -> Result<Tabulated> {
         match Self::built_in(terms) {
             Some(law) => Ok(law.clone()),
-            None => Ok(Tabulated::simulate(run, "Airy sums", &Self::new(&[terms])?, 20_000, false)?.remove(0)),
+            None => Ok(Tabulated::simulate(run, Stream::AirySums, &Self::new(&[terms])?, 20_000, false)?.remove(0)),
         }
     }
 }

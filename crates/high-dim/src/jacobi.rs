@@ -1,6 +1,6 @@
-use coint_core::{Error, Result, ensure};
+use coint_core::{Error, Opt, Result, ensure};
 use coint_linalg::batch::{LANES, Lanes, Tridiagonal};
-use coint_monte_carlo::{Run, Sampler, Tabulated, Worker};
+use coint_monte_carlo::{Run, Sampler, Stream, Tabulated, Worker};
 use rand::distr::Distribution;
 use rand_distr::Beta;
 use statrs::function::gamma::ln_gamma;
@@ -55,8 +55,8 @@ impl Jacobi {
 
     /// The law of the largest value, from `draws` fresh draws.
     pub fn largest(&self, draws: u64, run: &Run) -> Result<Tabulated> {
-        ensure("--draws", draws, 1000..=u64::MAX)?;
-        Ok(Tabulated::simulate(run, "Jacobi ensemble", self, draws, true)?.remove(0))
+        ensure(Opt::Draws, draws, 1000..=u64::MAX)?;
+        Ok(Tabulated::simulate(run, Stream::JacobiEnsemble, self, draws, true)?.remove(0))
     }
 
     /// The logarithm of the joint density of the ordered values, normalised by Selberg's integral.

@@ -1,5 +1,5 @@
 use crate::{AirySum, TracyWidom, Wachter};
-use coint_core::{Cell, Error, Level, Panel, Result, Table, Test, ensure, row};
+use coint_core::{Cell, Error, Level, Opt, Panel, Result, Table, Test, ensure, row};
 use coint_linalg::{Blocks, Canonical, Dependent, Factor, Implied, Mat, dot, mean};
 use coint_monte_carlo::Law;
 use serde::Serialize;
@@ -22,12 +22,12 @@ impl LargeKDesign {
     /// K `series`, T = rows − 1 `observations` and VAR order k in levels, with T/K > k + 1.
     /// Then p = 2 and q = T/K − k; the finite-sample correction takes 2/K from each.
     pub fn new(series: usize, observations: usize, lags: usize, finite_sample_correction: bool) -> Result<Self> {
-        ensure("--lags", lags, 1..=1000)?;
+        ensure(Opt::Lags, lags, 1..=1000)?;
         ensure("the number of series", series, 1 + usize::from(finite_sample_correction)..=100_000)?;
         let cut = if finite_sample_correction { 2 } else { 0 };
         let needed = series * (lags + 1) + cut + 2;
         if observations.saturating_add(1) < needed {
-            let purpose = format!("the large-K test of {series} series with --lags {lags}");
+            let purpose = format!("the large-K test of {series} series with {}", Opt::Lags.set(lags));
             return Err(Error::TooFewRows { rows: observations + 1, needed, purpose });
         }
         let (k, cut) = (series as f64, cut as f64);
@@ -116,7 +116,7 @@ impl LargeKDesign {
 /// assert_eq!(test.spikes, 0);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct HighDim {
     /// T, one less than the rows.
     pub observations: usize,

@@ -13,7 +13,7 @@ use std::f64::consts::TAU;
 /// assert!((law.upper - 0.6875).abs() < 1e-4);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Wachter {
     /// The first shape parameter.

@@ -2,10 +2,10 @@
 
 use crate::Statistic;
 use crate::limit::LimitSampler;
-use coint_core::{Error, Result, ensure};
+use coint_core::{Error, Opt, Result, ensure};
 use coint_high_dim::AirySum;
 use coint_linalg::dot;
-use coint_monte_carlo::{BuiltIn, GRID, Law, Run, Tabulated, chi_squared_sf, normal_quantile, weighted_fit};
+use coint_monte_carlo::{BuiltIn, GRID, Law, Run, Stream, Tabulated, chi_squared_sf, normal_quantile, weighted_fit};
 use coint_var_model::{Design, Trend};
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -48,12 +48,12 @@ impl From<&Design> for LimitDesign {
 
 impl LimitDesign {
     pub(crate) fn validate(&self) -> Result<()> {
-        ensure("--weakly-exogenous", self.weakly_exogenous, 0..=500)?;
+        ensure(Opt::WeaklyExogenous, self.weakly_exogenous, 0..=500)?;
         ensure("the number of breaks", self.breaks.len(), 0..=100)?;
         if ![&[0.0], &self.breaks[..], &[1.0]].concat().is_sorted_by(|a, b| a < b) {
             return Err(Error::usage(
                 "breaks must be increasing shares of the sample",
-                "give them like --break 0.3 --break 0.7",
+                format!("give them like {} {}", Opt::Break.set(0.3), Opt::Break.set(0.7)),
             ));
         }
         self.trend.check_breaks(self.breaks.len())
@@ -90,7 +90,7 @@ impl JohansenLaw {
 
     /// The laws for each statistic and then each dimension. Those that need a simulation share one.
     pub fn many(design: &LimitDesign, statistics: &[Statistic], dimensions: &[usize], run: &Run) -> Result<Vec<Self>> {
-        dimensions.iter().try_for_each(|&dimension| ensure("--dimension", dimension, 1..=1_000_000))?;
+        dimensions.iter().try_for_each(|&dimension| ensure(Opt::Dimension, dimension, 1..=1_000_000))?;
         let cells = || {
             statistics
                 .iter()
@@ -104,7 +104,7 @@ impl JohansenLaw {
         let work = 30.0 * (design.breaks.len() + 1) as f64 * dimensions.iter().map(cube).fold(0.0, f64::max)
             + 3.0 * dimensions.iter().map(cube).sum::<f64>();
         let draws = (SIMULATION_WORK / work).clamp(1000.0, 200_000.0) as u64;
-        let simulated = Tabulated::simulate(run, "simulating the null law", &sampler, draws, true)?;
+        let simulated = Tabulated::simulate(run, Stream::NullLaw, &sampler, draws, true)?;
         Ok(cells().zip(simulated).map(|(known, law)| known.unwrap_or(Self(Some(Cow::Owned(law))))).collect())
     }
 

@@ -3,6 +3,7 @@
 mod laws;
 mod limit;
 mod long_run;
+mod price_discovery;
 mod relations;
 mod restricted;
 mod restrictions;
@@ -14,7 +15,8 @@ mod vecm;
 mod vecm_summary;
 
 pub use laws::{JohansenLaw, LimitDesign};
-pub use long_run::{LongRun, PriceShare};
+pub use long_run::LongRun;
+pub use price_discovery::PriceShare;
 pub use relations::{normalised, relations_figure, written};
 pub use series_tests::SeriesTests;
 pub use statistic::Statistic;

@@ -5,7 +5,7 @@
 //! cases and dimensions share one set of moments, and differ only in their first few coefficients.
 
 use crate::{LimitDesign, Statistic};
-use coint_core::{Result, ensure};
+use coint_core::{Opt, Result, ensure};
 use coint_linalg::Blocks;
 use coint_linalg::batch::{Batch, LANES, Lanes, Spectrum};
 use coint_monte_carlo::{BrownianMoments, Sampler, Worker};
@@ -26,7 +26,9 @@ impl LimitSampler {
     pub fn new(designs: Vec<LimitDesign>, statistics: &[Statistic], dimensions: &[usize]) -> Result<Self> {
         designs.iter().try_for_each(LimitDesign::validate)?;
         let most = LARGEST_DIMENSION - designs[0].weakly_exogenous;
-        dimensions.iter().try_for_each(|&dimension| ensure("a simulated --dimension", dimension, 1..=most))?;
+        dimensions
+            .iter()
+            .try_for_each(|&dimension| ensure(format!("a simulated {}", Opt::Dimension), dimension, 1..=most))?;
         Ok(Self { designs, statistics: statistics.to_vec(), dimensions: dimensions.to_vec() })
     }
 }

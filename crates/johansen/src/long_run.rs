@@ -1,23 +1,14 @@
-use coint_linalg::{Mat, Matrix, inverse, null_space, serde_rows};
+use crate::PriceShare;
+use coint_core::Array;
+use coint_linalg::{Mat, Matrix, inverse, null_space};
 use coint_var_model::Dynamics;
 use serde::Serialize;
 
-/// What each market contributes to the one price that they share.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct PriceShare {
-    /// The series.
-    pub series: String,
-    /// Its weight in the common trend (Gonzalo and Granger 1995); `None` if the weights sum to zero.
-    pub component_share: Option<f64>,
-    /// Its share of that trend's variance (Hasbrouck 1995), ordered last and first, the smaller one first.
-    pub information_share: [f64; 2],
-}
-
 /// Where shocks end up.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct LongRun {
     /// α⊥: each column weights the shocks of one common trend.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub common_trends: Mat<f64>,
     /// C = β⊥(α⊥'Γβ⊥)⁻¹α⊥', the lasting effect on each series of each shock; `None` for an I(2) model.
     pub long_run_impact: Option<Vec<Vec<f64>>>,
@@ -49,7 +40,8 @@ impl LongRun {
         let core = (trends.ncols() == loadings.ncols())
             .then(|| inverse(trends.t_times(persistence).times(&loadings).as_ref()))
             .flatten();
-        let price_shares = if trends.ncols() == 1 && count > 1 { price_shares(&trends, sigma, names) } else { vec![] };
+        let price_shares =
+            if trends.ncols() == 1 && count > 1 { PriceShare::all(&trends, sigma, names) } else { vec![] };
         Self {
             long_run_impact: core.map(|core| loadings.times(core).times_t(&trends).to_rows()),
             common_trends: trends,
@@ -57,16 +49,4 @@ impl LongRun {
             price_shares,
         }
     }
-}
-
-fn price_shares(weights: &Mat<f64>, sigma: &Mat<f64>, names: &[String]) -> Vec<PriceShare> {
-    let (covariances, precision) = (sigma.times(weights), inverse(sigma.as_ref()));
-    let (variance, total) = (weights.t_times(&covariances)[(0, 0)], weights.col(0).sum());
-    let share = |(j, series): (usize, &String)| {
-        let first = covariances[(j, 0)].powi(2) / sigma[(j, j)] / variance;
-        let last = precision.as_ref().map_or(0.0, |precision| weights[(j, 0)].powi(2) / precision[(j, j)] / variance);
-        let component_share = (total.abs() > 1e-12).then(|| weights[(j, 0)] / total);
-        PriceShare { series: series.clone(), component_share, information_share: [first.min(last), first.max(last)] }
-    };
-    names.iter().enumerate().map(share).collect()
 }

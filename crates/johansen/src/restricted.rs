@@ -1,9 +1,9 @@
 //! Maximum likelihood under linear restrictions, by the switching algorithm of Boswijk and Doornik (2004).
 
 use crate::restrictions::{Affine, Restrictions, stacked};
-use coint_core::{Error, Result};
+use coint_core::{Error, Opt, Result};
 use coint_linalg::{Mat, MatRef, Matrix, Svd, beside, inverse, null_space};
-use coint_monte_carlo::{Run, normal};
+use coint_monte_carlo::{Run, Stream, normal};
 use coint_var_model::{Column, Design, Fit, Regression};
 
 const MOST_ITERATIONS: usize = 5000;
@@ -164,7 +164,7 @@ impl Moments {
     /// The best of several starts: the unrestricted relations, turned to fit the restrictions as well as they can.
     pub fn maximise(&self, free: &Point, restrictions: &Restrictions) -> Result<(f64, Point)> {
         let (set, rank) = (&restrictions.beta, free.beta.ncols());
-        let (forbidden, mut rng) = (null_space(set.basis.transpose()), Run::default().rng("starts", 0));
+        let (forbidden, mut rng) = (null_space(set.basis.transpose()), Run::default().rng(Stream::Starts, 0));
         let system = forbidden.t_times(kronecker(&Mat::identity(rank, rank), &free.beta));
         let mut best: Option<(f64, Point)> = None;
         for attempt in 0..2 * (1 + RANDOM_STARTS * usize::from(rank > 1)) {
@@ -257,7 +257,7 @@ fn is_full_rank(point: &Point) -> bool {
 /// It is the rank of the Jacobian at a random point (Boswijk and Doornik 2004, theorem 2), found as the
 /// number of parameters less that of the turns α → α(I − Q'), β → β(I + Q) that stay inside the restrictions.
 pub(crate) fn freedom(restrictions: &Restrictions) -> Result<(usize, bool)> {
-    let mut rng = Run::default().rng("identification", 0);
+    let mut rng = Run::default().rng(Stream::Identification, 0);
     let mut random = |set: &Affine| {
         set.at(&Mat::from_fn(set.basis.ncols(), 1, |_, _| normal(&mut rng) * set.offset.norm_max().max(1e-3)))
     };
@@ -266,7 +266,7 @@ pub(crate) fn freedom(restrictions: &Restrictions) -> Result<(usize, bool)> {
     if !is_full_rank(&point) {
         return Err(Error::usage(
             format!("the restrictions do not allow {rank} distinct relations"),
-            "relax them, or lower --rank",
+            format!("relax them, or lower {}", Opt::Rank),
         ));
     }
     let escape = |set: &Affine, matrix: &Mat<f64>, is_transposed: bool| {

@@ -1,6 +1,6 @@
 //! Linear restrictions on α and β, written by name.
 
-use coint_core::{Error, Result, listed};
+use coint_core::{Error, Opt, Result, listed};
 use coint_linalg::{Mat, Matrix, Svd, null_space};
 
 /// The restricted estimator solves for all free parameters at once.
@@ -117,7 +117,10 @@ impl Restrictions {
     /// An entry times its row's scale is its value in the working units.
     pub fn parse(texts: &[String], names: &[String], scales: [&[f64]; 2], rank: usize) -> Result<Self> {
         if rank == 0 {
-            return Err(Error::usage("a model of rank 0 has no relation to restrict", "give --rank 1 or more"));
+            return Err(Error::usage(
+                "a model of rank 0 has no relation to restrict",
+                format!("give {} or more", Opt::Rank.set(1)),
+            ));
         }
         coint_core::ensure("the rank times the series of a restricted model", rank * names.len(), 1..=MOST_PARAMETERS)?;
         let mut equations = [vec![], vec![]];

@@ -6,7 +6,7 @@ use serde::Serialize;
 const MOST_SWITCHES: usize = 200;
 
 /// Three likelihood-ratio tests of one series' role in the relations (Johansen and Juselius 1990, 1992).
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct SeriesTests {
     /// The series.
     pub series: String,

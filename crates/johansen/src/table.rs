@@ -66,10 +66,10 @@ impl JohansenTable {
 
     /// Rows of weight 0 come first, so that the lagged changes of the first observation are random too.
     fn finite_sample(&self, trend: Trend, statistic: Statistic, dimension: usize, size: usize) -> Result<NullSampler> {
-        ensure("--dimension", dimension, 1..=10_000)?;
-        ensure("--lags", self.lags, 1..=1000)?;
+        ensure(Opt::Dimension, dimension, 1..=10_000)?;
+        ensure(Opt::Lags, self.lags, 1..=1000)?;
         let (lags, steps) = (self.lags, size.saturating_add(self.lags - 1));
-        ensure("--observations", size, 1..=LARGEST_PANEL / dimension)?;
+        ensure(Opt::Observations, size, 1..=LARGEST_PANEL / dimension)?;
         let zeros = Panel::from_matrix(Mat::zeros(steps + lags, dimension).as_ref())?;
         let breaks = self
             .breaks
@@ -80,10 +80,11 @@ impl JohansenTable {
         let design = match design {
             Ok((design, _)) if design.blocks().total() <= size => design,
             Ok(_) | Err(Error::TooFewRows { .. }) => {
-                let message = format!("{size} observations are too few for dimension {dimension} with --lags {lags}");
+                let message =
+                    format!("{size} observations are too few for dimension {dimension} with {}", Opt::Lags.set(lags));
                 return Err(Error::usage(
                     message,
-                    format!("use --observations {} or more", dimension * (lags + 1) + 2),
+                    format!("use {} or more", Opt::Observations.set(dimension * (lags + 1) + 2)),
                 ));
             }
             Err(other) => return Err(other),
@@ -149,8 +150,10 @@ impl Family for JohansenTable {
             return Ok(Box::new(LimitSampler::new(self.designs(), &self.statistics, &self.dimensions)?));
         }
         if self.weakly_exogenous > 0 {
-            let help =
-                "leave out --observations for the limit; `coint rank` bootstraps the finite sample of your own data";
+            let help = format!(
+                "leave out {} for the limit; `coint rank` bootstraps the finite sample of your own data",
+                Opt::Observations
+            );
             return Err(Error::usage("there is no finite-sample table with weakly exogenous series", help));
         }
         let cells = self.cells().flat_map(|cell| self.observations.iter().map(move |&size| (cell, size)));

@@ -16,7 +16,7 @@ pub struct JohansenOptions {
 }
 
 /// The tests of one hypothesis, rank ≤ r.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct RankHypothesis {
     /// r.
     pub rank: usize,
@@ -41,7 +41,7 @@ pub struct RankHypothesis {
 /// assert!(test.tests[0].trace.p_value < 0.001);
 /// # Ok::<(), coint_core::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Johansen {
     /// T = rows − k.
     pub observations: usize,

@@ -1,9 +1,9 @@
 use crate::restricted::{Moments, Point, freedom};
 use crate::restrictions::Restrictions;
 use crate::{LongRun, SeriesTests, normalised};
-use coint_core::{Code, Result, Sample, Test, Warning, ensure};
-use coint_linalg::{Factor, Mat, Matrix, serde_rows};
-use coint_monte_carlo::{Run, Sampler, Worker, bootstrap_test};
+use coint_core::{Array, Code, Opt, Result, Sample, Test, Warning, ensure};
+use coint_linalg::{Factor, Mat, Matrix};
+use coint_monte_carlo::{Run, Sampler, Stream, Worker, bootstrap_test};
 use coint_var_model::{ChiSquared, Design, Estimate, Fit, Forecast, LagChoice, Model, Outlook, Process, Regression};
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use serde::Serialize;
 const MOST_TESTED_SERIES: usize = 60;
 
 /// The likelihood-ratio test of the restrictions, given the rank.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct RestrictionTest {
     /// The restrictions as they were written.
     pub restrictions: Vec<String>,
@@ -27,7 +27,7 @@ pub struct RestrictionTest {
 /// A vector error-correction model, fitted by Gaussian maximum likelihood (Johansen 1995).
 ///
 /// Standard errors are asymptotic, with Σ over T; an entry that is fixed has 0.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Vecm {
     /// The number of relations.
     pub rank: usize,
@@ -38,27 +38,27 @@ pub struct Vecm {
     /// The names of the rows of β: the series, then the restricted terms.
     pub beta_names: Vec<String>,
     /// The relations, one in each column. Without restrictions the first r rows are the identity.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub beta: Mat<f64>,
     /// The standard errors of β, if it is identified.
     pub beta_errors: Option<Vec<Vec<f64>>>,
     /// The relations as equations.
     pub relations: Vec<String>,
     /// How each series adjusts to each relation.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub alpha: Mat<f64>,
     /// The standard errors of α, if it is identified.
     pub alpha_errors: Option<Vec<Vec<f64>>>,
     /// Γ₁ … Γ_{k−1}, by equation and series.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub gamma: Vec<Mat<f64>>,
     /// The names of the unrestricted terms and then the lagged changes.
     pub short_run_names: Vec<String>,
     /// Their coefficients, by equation.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub short_run: Mat<f64>,
     /// The standard errors of those.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub short_run_errors: Mat<f64>,
     /// The test of the restrictions.
     pub restriction: Option<RestrictionTest>,
@@ -130,7 +130,7 @@ impl Vecm {
         run: &Run,
     ) -> Result<Self> {
         let (count, regression) = (design.series().series(), design.regress()?);
-        ensure("--rank", rank, 0..=count)?;
+        ensure(Opt::Rank, rank, 0..=count)?;
         let beta_names: Vec<String> = design.relation_columns().map(|column| design.name(column)).collect();
         let unrestricted = |regression: &Regression| regression.fit(regression.relations(rank));
         let mut fit = regression.fit(normalised(regression.relations(rank), &regression))?;
@@ -153,7 +153,7 @@ impl Vecm {
                     Process::wild(&regression, &fit, fit.dynamics(design).stabilised(design.observations()).0);
                 bootstrap_test(
                     run,
-                    "testing the restrictions",
+                    Stream::Restrictions,
                     &RestrictedDraws(model, design, process),
                     test.statistic,
                     outlook.draws,

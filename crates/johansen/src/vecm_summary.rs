@@ -47,7 +47,7 @@ impl Vecm {
 }
 
 impl Report for Vecm {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (mut document, series) = (Document::default(), &self.model.series);
         document.say(format!(
             "VECM with {}: {}. Lags: {}.",

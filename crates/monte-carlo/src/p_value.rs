@@ -1,7 +1,7 @@
 //! P-values from simulation, and from the textbook laws.
 
 use crate::{Run, Sampler, Stream};
-use coint_core::{Error, Level, Result, Test, ensure};
+use coint_core::{Error, Level, Opt, Result, Test, ensure};
 use statrs::function::{beta::beta_reg, gamma::gamma_ur};
 use std::ops::ControlFlow;
 
@@ -47,10 +47,10 @@ pub fn bootstrap_tests<'a>(
 ) -> Result<Vec<Test>> {
     let run_of = |count: f64| (count / level.get() - 1e-9).ceil() as usize - 1;
     if let Some(draws) = draws {
-        ensure("--draws", draws, 0..=MOST_DRAWS)?;
+        ensure(Opt::Draws, draws, 0..=MOST_DRAWS)?;
         if draws < run_of(1.0) {
             let message = format!("{draws} draws can never reject at the {level} level");
-            return Err(Error::usage(message, format!("use --draws {} or more, or leave it out", run_of(1.0))));
+            return Err(Error::usage(message, format!("use {} or more, or leave it out", Opt::Draws.set(run_of(1.0)))));
         }
     }
     let (usual, may_stop) = (run_of(SETTLED as f64) + 1, draws.is_none());
@@ -99,4 +99,21 @@ pub fn f_sf(x: f64, numerator: f64, denominator: f64) -> f64 {
     } else {
         1.0
     }
+}
+
+#[test]
+fn a_close_call_gets_more_draws_and_the_level_holds() {
+    struct Uniform;
+    impl Sampler for Uniform {
+        fn worker(&self) -> crate::Worker<'_> {
+            Box::new(|rng, out| out.fill_with(|| rand::RngExt::random(rng)))
+        }
+    }
+    let test = |p_value: f64, seed: u64| {
+        bootstrap_test(&Run::seeded(seed), "test", &Uniform, 1.0 - p_value, None, Level::default()).unwrap()
+    };
+    let [clear, near, close, lost] = [1e-9, 0.035, 0.05, 0.5].map(|p_value| test(p_value, 1));
+    assert_eq!((clear.draws, close.draws, close.is_close_call), (Some(199), Some(9999), true));
+    assert!(!near.is_close_call && lost.draws < Some(150) && !lost.is_close_call);
+    assert!((0..200).all(|seed| test(0.04, seed).p_value <= 0.05 && test(0.06, seed).p_value > 0.05));
 }

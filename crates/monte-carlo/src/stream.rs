@@ -19,8 +19,20 @@ pub enum Stream<'a> {
     AirySums,
     /// The bootstrap under this rank.
     RankTest(usize),
-    /// The bias of the short-run coefficients under this rank.
-    Bias(usize),
+    /// This group of the pilot draws that scale the statistics of a rank test.
+    RankPilot(usize),
+    /// The panels on which a rank test estimates its short-run coefficients again.
+    Refits,
+    /// The bootstrap of a single equation: of this series' unit root, or of a cointegrating regression.
+    UnitRoot(usize),
+    /// The bootstrap under the stationarity of this series.
+    Stationarity(usize),
+    /// The bootstrap of this numbered hypothesis about one series of a VECM.
+    SeriesTest(usize),
+    /// The changes to Σ in the bootstrap of responses.
+    Covariances,
+    /// The signs that sum up the error of a forecast's coefficients.
+    ForecastErrors,
     /// The bootstrap of the large-K statistic.
     LargeK,
     /// The sign-flipped copies of a rank test's data.
@@ -58,7 +70,8 @@ impl Stream<'_> {
     pub fn label(self) -> String {
         match self {
             Self::RankTest(rank) => return format!("testing rank {rank}"),
-            Self::Bias(rank) => return format!("correcting the bias under rank {rank}"),
+            Self::RankPilot(_) | Self::Refits => "pilot draws",
+            Self::UnitRoot(_) | Self::Stationarity(_) | Self::SeriesTest(_) => "testing each series",
             Self::Pilot => "placing the bins",
             Self::NullLaw | Self::JacobiEnsemble | Self::AirySums => "simulating the null law",
             Self::LargeK => "bootstrapping the large-K test",
@@ -82,7 +95,13 @@ impl Stream<'_> {
             Self::JacobiEnsemble => b"Jacobi ensemble".into(),
             Self::AirySums => b"Airy sums".into(),
             Self::RankTest(rank) => indexed(b"testing rank ", rank),
-            Self::Bias(rank) => indexed(b"bias under rank ", rank),
+            Self::RankPilot(group) => indexed(b"pilot ", group),
+            Self::Refits => b"refit".into(),
+            Self::UnitRoot(series) => indexed(b"unit root ", series),
+            Self::Stationarity(series) => indexed(b"stationarity ", series),
+            Self::SeriesTest(number) => indexed(b"series test ", number),
+            Self::Covariances => b"covariances".into(),
+            Self::ForecastErrors => b"forecast errors".into(),
             Self::LargeK => b"large-K bootstrap".into(),
             Self::PlaceboCopies => b"placebo copies".into(),
             Self::PlaceboPanels => b"placebo panel".into(),

@@ -1,9 +1,9 @@
 use crate::null_model::{NullModel, critical_score};
 use crate::{DetectionLimit, RankTest};
-use coint_core::{Code, Level, Result, Test, Warning};
+use coint_core::{Code, Level, Opt, Result, Test, Warning};
 use coint_high_dim::{HighDim, LargeKDesign};
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_monte_carlo::{Law, Run, Sampler, Worker, bootstrap_test};
+use coint_monte_carlo::{Law, Run, Sampler, Stream, Worker, bootstrap_test};
 use coint_var_model::{Design, Process, Regression, Volatility, prewhitened};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,9 @@ const LEAST_TRENDS: usize = 3;
 const LEAST_SEARCH: usize = 8;
 
 /// The kind of bootstrap.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Resampling {
@@ -44,7 +46,7 @@ pub struct BootstrapOptions {
 }
 
 /// The bootstrap test of one rank.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct RankStep {
     /// The statistic that decided, and the p-value. A rank that was passed over has 0 draws, and the p-value of the
     /// higher rank whose rejection implies its own.
@@ -73,7 +75,7 @@ impl std::ops::Deref for RankStep {
 /// "At most r relations" implies "at most r + 1", so a rejection holds for every lower rank. Among many series the
 /// default therefore searches for a high rank that is rejected. That saves time, and it saves power: the model of a
 /// middle rank overstates its weak relations, and its test may fail where that of a higher rank does not.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Bootstrap {
     /// The first rank that is not rejected.
     pub rank: usize,
@@ -160,8 +162,9 @@ impl Bootstrap {
     pub(crate) fn warning(&self) -> Option<Warning> {
         let message = format!(
             "the fitted model has an explosive root of {:.3}, which was damped for the bootstrap; \
-             a bubble or exponential growth can pass for a relation, and --log may remove it",
-            self.explosive_root?
+             a bubble or exponential growth can pass for a relation, and {} may remove it",
+            self.explosive_root?,
+            Opt::Log
         );
         Some(Warning::new(Code::Explosive, message))
     }
@@ -199,5 +202,5 @@ pub(crate) fn large_k(design: &Design, test: &HighDim, settings: &RankTest) -> R
     let large =
         LargeKDesign::new(design.series().series(), test.observations, design.lags(), test.finite_sample_correction)?;
     let RankTest { run, draws, level, .. } = settings;
-    bootstrap_test(run, "large-K bootstrap", &LargeK(process, large), test.tests[0].statistic, *draws, *level)
+    bootstrap_test(run, Stream::LargeK, &LargeK(process, large), test.tests[0].statistic, *draws, *level)
 }

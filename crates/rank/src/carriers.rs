@@ -13,7 +13,7 @@ const MOST_LISTED: usize = 5;
 ///
 /// Any combination of relations is a relation. The one that is shown has a leading series, which is in no other;
 /// pivoted QR picks the leaders that the relations tell apart best.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Carriers {
     /// Those series, the leading one first.
     pub series: Vec<String>,

@@ -15,7 +15,7 @@ const ROUNDS: usize = 3;
 /// A relation b'X is added to the fitted model, with the loading −a·Σb/(b'Σb). Its gap then closes by the share a in
 /// each row, and its shocks are uncorrelated with those of the common trends, which is the hardest case. The share is
 /// tuned until the median draw of that model just rejects.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct DetectionLimit {
     /// Its half-life in rows; `None` if even a gap that closes within a row would mostly be missed.
     pub half_life: Option<f64>,

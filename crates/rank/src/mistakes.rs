@@ -1,7 +1,7 @@
 //! The usual ways in which a rank misleads, and the signs of each.
 
 use crate::{Method, RankTest};
-use coint_core::{Code, Warning, listed};
+use coint_core::{Code, Opt, Warning, listed};
 use coint_johansen::{JohansenLaw, Statistic};
 use coint_linalg::{dot, mean};
 use coint_monte_carlo::Law;
@@ -25,7 +25,7 @@ fn variances(levels: &[f64]) -> [f64; 3] {
 }
 
 fn log_gain(levels: &[f64]) -> f64 {
-    let (low, high) = levels.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)));
+    let (low, high) = coint_core::extremes(levels.iter().copied());
     if low <= 0.0 || high < 1.5 * low {
         return if low <= 0.0 { f64::NEG_INFINITY } else { 0.0 };
     }
@@ -92,7 +92,7 @@ pub(crate) fn notice(design: &Design, rank: usize, settings: &RankTest) -> Vec<W
         if mean(&gains) > LOG_GAIN {
             warnings.push(Warning::new(
                 Code::WantsLog,
-                "the series move in proportion to their level, as prices do; consider --log",
+                format!("the series move in proportion to their level, as prices do; consider {}", Opt::Log),
             ));
         }
     }

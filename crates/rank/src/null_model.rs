@@ -5,7 +5,7 @@ use coint_core::{Level, Result, Test};
 use coint_johansen::Statistic;
 use coint_linalg::batch::LANES;
 use coint_linalg::mean;
-use coint_monte_carlo::{Run, bootstrap_test};
+use coint_monte_carlo::{Run, Stream, bootstrap_test};
 use coint_var_model::{Dynamics, Fit, NullSampler, Process, Regression};
 
 /// Pilot draws come in groups of eight. Their error moves the level between the two statistics, but adds none.
@@ -73,7 +73,7 @@ impl<'a> NullModel<'a> {
 
     /// The draws of each statistic in one numbered group of the pilot. The same number gives the same signs.
     fn pilot_group(sampler: &NullSampler, group: usize, run: &Run) -> Result<Vec<f64>> {
-        run.collect(&format!("pilot {group}"), sampler, LANES)
+        run.collect(Stream::RankPilot(group), sampler, LANES)
     }
 
     fn pilot_groups(&self) -> usize {
@@ -92,7 +92,7 @@ impl<'a> NullModel<'a> {
         let (design, sampler) = (self.regression.design(), self.sampler(self.process.clone()));
         let refitted = |group: usize| {
             let mut paths = self.process.paths(1);
-            paths.draw(&mut run.rng("refit", group as u64));
+            paths.draw(&mut run.rng(Stream::Refits, group as u64));
             let own = paths.regression(design, 0).ok()?;
             let gamma = own.fit(own.relations(self.rank())).ok()?.dynamics(design).gamma;
             Some(self.sampler(self.process_with(Dynamics { gamma, ..self.process.dynamics.clone() })))
@@ -143,7 +143,7 @@ impl<'a> NullModel<'a> {
     pub fn test(&self, draws: Option<usize>, level: Level, run: &Run) -> Result<Test> {
         let bounds = self.scales.iter().map(|scale| scale.centre + self.excess() * scale.deviation).collect();
         let sampler = self.sampler(self.process.clone()).exceeding(bounds);
-        bootstrap_test(run, &format!("testing rank {}", self.rank()), &sampler, 0.0, draws, level)
+        bootstrap_test(run, Stream::RankTest(self.rank()), &sampler, 0.0, draws, level)
     }
 
     /// The median score of the stronger statistic, were the data drawn from `process`.

@@ -2,7 +2,7 @@ use crate::RankTest;
 use coint_core::{Result, Table, percent, row};
 use coint_high_dim::{LargeKDesign, TracyWidom};
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_monte_carlo::{Law, Sampler, Worker, fill_signs, quantile_of_sorted, sign_flipped};
+use coint_monte_carlo::{Law, Sampler, Stream, Worker, fill_signs, quantile_of_sorted, sign_flipped};
 use coint_var_model::Design;
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use serde::Serialize;
 ///
 /// A copy gives each date's centred changes a random sign. That keeps the volatility and the correlations
 /// of every date, and destroys any pull towards a relation. A sound test rejects as often as its level.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Placebo {
     /// The number of copies.
     pub copies: usize,
@@ -66,7 +66,7 @@ impl Placebo {
         let (count, level) = (design.series().series(), settings.level.get());
         let large =
             LargeKDesign::new(count, design.series().rows() - 1, design.lags(), settings.finite_sample_correction).ok();
-        let draws = settings.run.collect("placebo copies", &Copies(design, large), copies)?;
+        let draws = settings.run.collect(Stream::PlaceboCopies, &Copies(design, large), copies)?;
         let sorted = |statistic: usize| {
             let mut values: Vec<f64> = draws[statistic..].iter().step_by(3).copied().collect();
             values.sort_by(f64::total_cmp);

@@ -163,7 +163,7 @@ impl Bootstrap {
 }
 
 impl Report for Rank {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let mut document = Document::default();
         document.say(self.headline());
         self.close_call().into_iter().chain(self.blind_spot()).for_each(|line| document.say(line));

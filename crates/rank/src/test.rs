@@ -1,5 +1,5 @@
 use crate::{Bootstrap, BootstrapOptions, Carriers, Placebo, Resampling, bootstrap, mistakes};
-use coint_core::{Code, Error, Level, Panel, Result, Sample, Test, Warning, ensure};
+use coint_core::{Code, Error, Level, Opt, Panel, Result, Sample, Test, Warning, ensure};
 use coint_high_dim::HighDim;
 use coint_johansen::{Johansen, JohansenOptions, Statistic};
 use coint_monte_carlo::Run;
@@ -10,7 +10,19 @@ use serde::{Deserialize, Serialize};
 pub(crate) const SCANNED_SERIES: usize = 6;
 
 /// Which test decides the rank.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    schemars::JsonSchema,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Method {
@@ -64,7 +76,7 @@ pub struct RankTest {
 }
 
 /// The cointegration rank of a panel, and the evidence for it.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Rank {
     /// The number of cointegrating relations, by `method`.
     pub rank: usize,
@@ -199,7 +211,7 @@ impl RankTest {
         let high_dim_bootstrap =
             high_dim.as_ref().filter(|_| self.bootstrap_high_dim).map(|test| bootstrap::large_k(&design, test, self));
         warnings.extend(bootstrap.as_ref().and_then(Bootstrap::warning));
-        warnings.extend(design.panel().wild_cells());
+        warnings.extend(design.series().wild_cells());
         warnings.extend(mistakes::notice(&design, rank, self));
         Ok(Rank {
             rank,
@@ -226,24 +238,27 @@ impl RankTest {
 
     /// Refuses an option that the method would ignore, so that nobody believes it was applied.
     pub fn validate(&self) -> Result<()> {
-        self.placebo.map_or(Ok(()), |copies| ensure("--placebo", copies, 20..=1_000_000))?;
+        self.placebo.map_or(Ok(()), |copies| ensure(Opt::Placebo, copies, 20..=1_000_000))?;
         let Spec { trend, seasonal, exog, weakly_exogenous, breaks, .. } = &self.spec;
         let (bootstrap, johansen, high_dim) =
             [Method::Bootstrap, Method::Johansen, Method::HighDim].map(|m| m == self.method).into();
         let ignored = [
-            ("--trend", high_dim && *trend != Trend::default()),
-            ("--seasonal", high_dim && seasonal.is_some()),
-            ("--exog", high_dim && !exog.is_empty()),
-            ("--weakly-exogenous", high_dim && !weakly_exogenous.is_empty()),
-            ("--break", high_dim && !breaks.is_empty()),
-            ("--statistic", high_dim && self.statistic.is_some()),
-            ("--reinsel-ahn", high_dim && self.reinsel_ahn),
-            ("--finite-sample-correction", johansen && self.finite_sample_correction),
-            ("--bootstrap-high-dim", johansen && self.bootstrap_high_dim),
-            ("--bootstrap", !bootstrap && self.bootstrap != Resampling::default()),
+            (Opt::Trend, high_dim && *trend != Trend::default()),
+            (Opt::Seasonal, high_dim && seasonal.is_some()),
+            (Opt::Exog, high_dim && !exog.is_empty()),
+            (Opt::WeaklyExogenous, high_dim && !weakly_exogenous.is_empty()),
+            (Opt::Break, high_dim && !breaks.is_empty()),
+            (Opt::Statistic, high_dim && self.statistic.is_some()),
+            (Opt::ReinselAhn, high_dim && self.reinsel_ahn),
+            (Opt::FiniteSampleCorrection, johansen && self.finite_sample_correction),
+            (Opt::BootstrapHighDim, johansen && self.bootstrap_high_dim),
+            (Opt::Bootstrap, !bootstrap && self.bootstrap != Resampling::default()),
         ];
         ignored.iter().find(|(_, is_ignored)| *is_ignored).map_or(Ok(()), |(option, _)| {
-            Err(Error::usage(format!("{option} has no effect on --method {}", self.method), "leave out one of the two"))
+            Err(Error::usage(
+                format!("{option} has no effect on {}", Opt::Method.set(self.method)),
+                "leave out one of the two",
+            ))
         })
     }
 }

@@ -1,5 +1,5 @@
 use crate::{Rank, RankTest};
-use coint_core::{Panel, Result};
+use coint_core::{Panel, Result, Warning};
 use coint_johansen::Vecm;
 use coint_monte_carlo::Run;
 use coint_var_model::{Design, Lags, Outlook, Spec};
@@ -59,7 +59,7 @@ impl VecmFit {
             .run(panel)?;
             let mut model =
                 Vecm::new(&test.design, test.lag_choice, test.rank, &self.restrict, self.outlook, &self.run)?;
-            model.warnings.extend(test.warnings.into_iter().skip(panel.notes().len()));
+            model.warnings = Warning::merged([&model.warnings[..], &test.warnings]);
             return Ok(model);
         };
         let (design, lag_choice) = Design::new(panel, &self.spec)?;

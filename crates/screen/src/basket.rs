@@ -1,7 +1,7 @@
 use crate::scorer::Scorer;
 use crate::universe::{LEAST_ROWS, Universe};
 use coint_core::{Missing, Panel, Ragged, Result, Stamp};
-use coint_linalg::{Matrix, dot, mean};
+use coint_linalg::{Mat, Matrix, dot, mean};
 use coint_unit_root::{Adf, Deterministic};
 use coint_var_model::Design;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde::Serialize;
 const ACCOUNTS_FOR: f64 = 0.75;
 
 /// How a basket's fixed weights fared on the rows that the scan did not see.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Holdout {
     /// The number of those rows.
     pub rows: usize,
@@ -23,7 +23,7 @@ pub struct Holdout {
 }
 
 /// One basket of a scan.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Basket {
     /// Its series.
     pub columns: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Basket {
     pub q_value: f64,
     /// The weights of its spread; the first is 1, and for a pair the second is minus the hedge ratio.
     pub weights: Vec<f64>,
-    /// The rows that the spread takes to close half of a gap, by its first autocorrelation.
+    /// The lag at which the spread's autocorrelation, as its own autoregression implies it, first falls to ½.
     pub half_life: Option<f64>,
     /// The spread's standard deviation.
     pub volatility: f64,
@@ -56,13 +56,12 @@ pub struct Basket {
     pub(crate) path: Option<Panel>,
 }
 
+/// The half-life of a spread, as its own autoregression implies it. Bid–ask noise needs the lags: the first
+/// autocorrelation alone takes it for quick reversion.
 fn half_life(spread: &[f64]) -> Option<f64> {
-    let centred: Vec<f64> = spread.iter().map(|value| value - spread[0]).collect();
-    let (earlier, later) = (&centred[..centred.len() - 1], &centred[1..]);
-    let count = earlier.len() as f64;
-    let root = (dot(earlier, later) - count * mean(earlier) * mean(later))
-        / (dot(earlier, earlier) - count * mean(earlier).powi(2));
-    (root < 1.0).then(|| if root > 0.0 { 0.5f64.ln() / root.ln() } else { 0.0 })
+    let adf = Adf::new(&Panel::from_columns([("spread", spread)]).ok()?, Deterministic::Constant, None).ok()?;
+    let fit = adf.design().regress().and_then(|regression| regression.fit(Mat::identity(1, 1))).ok()?;
+    fit.dynamics(adf.design()).half_lives(&Mat::identity(1, 1))[0]
 }
 
 fn strongest_term(design: &Design) -> Result<f64> {

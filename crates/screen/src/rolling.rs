@@ -1,11 +1,11 @@
 use crate::sliding::for_each_gram;
-use coint_core::{Code, Error, Level, Panel, Result, Sample, Stamp, Warning, counted, ensure};
+use coint_core::{Array, Code, Error, Level, Opt, Panel, Result, Sample, Stamp, Warning, counted, ensure, select};
 use coint_high_dim::HighDim;
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_linalg::{Canonical, Factor, Mat, Matrix, Svd, serde_rows};
+use coint_linalg::{Canonical, Factor, Mat, Matrix, Svd};
 use coint_monte_carlo::{Law, Run};
-use coint_rank::{Bootstrap, Method, RankTest};
-use coint_var_model::{Design, LagChoice, Lags, Model, Spec, volatility_weights};
+use coint_rank::{Bootstrap, Method, RankTest, Resampling};
+use coint_var_model::{Design, LagChoice, Lags, Model, Spec, Trend, volatility_weights};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -46,7 +46,7 @@ impl Default for Rolling {
 }
 
 /// The test on one window.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Window {
     /// Its first date.
     pub start: Stamp,
@@ -58,23 +58,25 @@ pub struct Window {
     pub statistic: f64,
     /// Its p-value.
     pub p_value: f64,
-    /// Johansen's trace statistic for each rank.
+    /// Johansen's trace statistic for each rank, without weights.
     pub trace: Vec<f64>,
     /// His max-eigenvalue statistic for each rank.
     pub max_eigen: Vec<f64>,
     /// The strongest relations as orthonormal columns, turned to lie as close as possible to the last
     /// window's. So a weight can pass through zero, and signs do not flip.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub beta: Mat<f64>,
 }
 
 /// The result of [`Rolling`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Windows {
     /// The windows in order.
     pub windows: Vec<Window>,
     /// The test that decides each rank.
     pub method: Method,
+    /// Whether that test weights the rows by their volatility. Johansen's statistics and the relations never do.
+    pub is_weighted: bool,
     /// The value beyond which its statistic for rank 0 rejects; `None` for the bootstrap, whose value varies.
     pub critical_value: Option<f64>,
     /// The rows in the first window.
@@ -112,30 +114,38 @@ impl Rolling {
     pub fn run(&self, panel: &Panel) -> Result<Windows> {
         let RankTest { spec, method, level, run, .. } = &self.test;
         self.test.validate()?;
-        ensure("--step", self.step, 1..=usize::MAX)?;
-        ensure("--window", self.window, 4..=usize::MAX)?;
+        ensure(Opt::Step, self.step, 1..=usize::MAX)?;
+        ensure(Opt::Window, self.window, 4..=usize::MAX)?;
         if self.window > panel.rows() {
             return Err(Error::input(
-                format!("--window {} is longer than the sample of {} rows", self.window, panel.rows()),
+                format!("{} is longer than the sample of {} rows", Opt::Window.set(self.window), panel.rows()),
                 "use a shorter window",
             ));
         }
         if !spec.breaks.is_empty() {
             return Err(Error::usage(
-                "a --break would move through the windows",
+                format!("a {} would move through the windows", Opt::Break),
                 "leave it out; the windows show a break by themselves",
             ));
         }
-        let first = panel.slice(0..self.window);
-        let (design, lag_choice) = Design::new(&first, spec).or_else(|cause| match cause {
-            Error::Dependent { .. } => Design::new(&first, &Spec { lags: Lags::Levels(1), ..spec.clone() }),
-            Error::TooFewRows { needed, purpose, .. } => {
-                Err(Error::usage(format!("{purpose} needs {needed} rows in each window"), "use a longer --window"))
-            }
-            other => Err(other),
-        })?;
-        let (series, count) = (design.series().series(), (panel.rows() - self.window) / self.step + 1);
-        ensure("--relations", self.relations, 1..=series)?;
+        if let Some(option) = [
+            (Opt::Placebo, self.test.placebo.is_some()),
+            (Opt::BootstrapHighDim, self.test.bootstrap_high_dim),
+            (Opt::ReinselAhn, self.test.reinsel_ahn && *method != Method::Johansen),
+            (Opt::FiniteSampleCorrection, self.test.finite_sample_correction && *method != Method::HighDim),
+        ]
+        .into_iter()
+        .find_map(|(option, is_set)| is_set.then_some(option))
+        {
+            return Err(Error::usage(
+                format!("{option} has no effect on windows with {}", Opt::Method.set(method)),
+                "leave it out",
+            ));
+        }
+        let count = (panel.rows() - self.window).div_ceil(self.step) + 1;
+        let (design, lag_choice) = self.first_design(panel, count)?;
+        let series = design.series().series();
+        ensure(Opt::Relations, self.relations, 1..=series)?;
         ensure("the number of windows", count, 1..=MOST_RESULTS / (series * (2 + self.relations) + 20))?;
 
         let statistic = self.test.statistic.unwrap_or(Statistic::Trace);
@@ -169,12 +179,12 @@ impl Rolling {
                     windows.push(Window { beta: turned(window.beta, windows.last().map(|last| &last.beta)), ..window })
                 }
                 Err(cause @ Error::Dependent { .. }) => {
-                    failures.push((panel.stamps()[self.rows(index).end - 1], cause))
+                    failures.push((panel.stamps()[self.rows(index, panel).end - 1], cause))
                 }
                 Err(other) => return Err(other),
             }
         }
-        let mut warnings = panel.notes().to_vec();
+        let mut warnings = [panel.notes(), &panel.select(&design.model().series)?.wild_cells()].concat();
         if let Some((end, cause)) = failures.first() {
             if windows.is_empty() {
                 return Err(cause.clone());
@@ -189,10 +199,12 @@ impl Rolling {
             _ => plan.laws.first().map(|(_, critical)| *critical),
         };
         let Self { window, expanding, .. } = *self;
-        let (lags, model, sample) = (design.lags(), design.model(), panel.sample());
+        let exog = select(panel.names(), &spec.exog)?.into_iter().map(|j| panel.names()[j].clone()).collect();
+        let (lags, model, sample) = (design.lags(), Model { exog, ..design.model() }, panel.sample());
         Ok(Windows {
             windows,
             method: *method,
+            is_weighted: *method == Method::Bootstrap && self.test.bootstrap == Resampling::Weighted,
             critical_value,
             window,
             expanding,
@@ -206,33 +218,68 @@ impl Rolling {
         })
     }
 
-    fn rows(&self, index: usize) -> Range<usize> {
-        let shift = index * self.step;
+    /// The last window ends with the data, even if that is less than a step after the one before.
+    fn rows(&self, index: usize, panel: &Panel) -> Range<usize> {
+        let shift = index.saturating_mul(self.step).min(panel.rows() - self.window);
         (if self.expanding { 0 } else { shift })..shift + self.window
+    }
+
+    /// The lag rule, on the first of `count` windows in which no series is constant or repeats another.
+    fn first_design(&self, panel: &Panel, count: usize) -> Result<(Design, LagChoice)> {
+        let attempt = |index: usize| {
+            let (design, choice) = window_design(panel, self.rows(index, panel), &self.test.spec)?;
+            design.regress().map(|_| (design, choice))
+        };
+        let first = attempt(0);
+        match first {
+            Err(Error::Dependent { .. }) => (1..count).map(attempt).find(Result::is_ok).unwrap_or(first),
+            Err(Error::TooFewRows { needed, purpose, .. }) => Err(Error::usage(
+                format!("{purpose} needs {needed} rows in each window"),
+                format!("use a longer {}", Opt::Window),
+            )),
+            _ => first,
+        }
     }
 }
 
+/// The model on some rows, without the dummies that are idle there: still zero, or one with the constant.
+fn window_design(panel: &Panel, rows: Range<usize>, spec: &Spec) -> Result<(Design, LagChoice)> {
+    let (panel, presample) = (panel.slice(rows), if let Lags::Levels(lags) = spec.lags { lags } else { 1 });
+    let is_idle = |&series: &usize| match panel.column(series).get(presample..) {
+        Some([first, rest @ ..]) => {
+            rest.iter().all(|value| value == first) && (*first == 0.0 || spec.trend != Trend::None)
+        }
+        _ => false,
+    };
+    let (idle, active): (Vec<usize>, Vec<usize>) = select(panel.names(), &spec.exog)?.into_iter().partition(is_idle);
+    let spec = Spec { exog: active.iter().map(|&series| panel.names()[series].clone()).collect(), ..spec.clone() };
+    Design::new(&panel.take(&(0..panel.series()).filter(|series| !idle.contains(series)).collect::<Vec<_>>()), &spec)
+}
+
 impl Plan<'_> {
+    fn rows(&self, index: usize) -> Range<usize> {
+        self.rolling.rows(index, self.panel)
+    }
+
     fn design(&self, rows: Range<usize>) -> Result<Design> {
-        Ok(Design::new(&self.panel.slice(rows), &self.spec)?.0)
+        Ok(window_design(self.panel, rows, &self.spec)?.0)
     }
 
     fn group(&self, indices: Range<usize>) -> Vec<Result<Window>> {
-        let span = self.rolling.rows(indices.start).start..self.rolling.rows(indices.end - 1).end;
+        let span = self.rows(indices.start).start..self.rows(indices.end - 1).end;
         let design = match self.design(span.clone()) {
             Ok(design) => design,
             Err(cause) => return vec![Err(cause)],
         };
-        let observations = |index: usize| {
-            self.rolling.rows(index).start - span.start..self.rolling.rows(index).end - span.start - design.lags()
-        };
+        let observations =
+            |index: usize| self.rows(index).start - span.start..self.rows(index).end - span.start - design.lags();
         let mut windows = vec![];
         for_each_gram(&design, &indices.clone().map(observations).collect::<Vec<_>>(), |i, gram| {
-            let rows = self.rolling.rows(indices.start + i);
-            let factor = Factor::of_gram(gram)
-                .map_or_else(|| self.design(rows.clone()).and_then(|own| own.factor(&own.columns())), Ok);
-            windows
-                .push(factor.and_then(|factor| self.window(rows, &Canonical::new(&factor, design.blocks()), &design)));
+            let rows = self.rows(indices.start + i);
+            windows.push(match Factor::of_gram(gram) {
+                Some(factor) => self.window(rows, &Canonical::new(&factor, design.blocks()), &design),
+                None => self.design(rows.clone()).and_then(|own| self.window(rows, own.regress()?.canonical(), &own)),
+            });
         });
         windows
     }
@@ -240,8 +287,9 @@ impl Plan<'_> {
     /// `design` is the window's own unless the method is Johansen's.
     fn window(&self, rows: Range<usize>, canonical: &Canonical, design: &Design) -> Result<Window> {
         let RankTest { method, level, run, finite_sample_correction, .. } = &self.rolling.test;
-        let max_eigen: Vec<f64> =
-            canonical.log_terms().iter().map(|term| term * (rows.len() - design.lags()) as f64).collect();
+        let spent = if self.rolling.test.reinsel_ahn { design.series().series() * design.lags() } else { 0 };
+        let scale = (rows.len() - design.lags() - spent) as f64;
+        let max_eigen: Vec<f64> = canonical.log_terms().iter().map(|term| term * scale).collect();
         let sum =
             |statistic: Statistic, rank: usize| max_eigen[statistic.terms(rank, max_eigen.len())].iter().sum::<f64>();
         let (rank, statistic, p_value) = match method {

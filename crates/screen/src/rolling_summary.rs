@@ -6,7 +6,7 @@ use coint_core::{Cell, Chart, Document, Figure, Layer, Report, Stamp, Table, War
 const SHOWN_WEIGHTS: usize = 8;
 
 impl Report for Windows {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (mut document, windows, last) = (Document::default(), &self.windows, &self.windows[self.windows.len() - 1]);
         let share = windows.iter().filter(|window| window.rank > 0).count() as f64 / windows.len() as f64;
         let (kind, level) = (if self.expanding { "expanding from" } else { "of" }, self.level);
@@ -23,7 +23,15 @@ impl Report for Windows {
         document.say(format!("Model: {}. Lags: {}.", self.model, self.lag_choice.reason));
         let weights = (0..last.beta.ncols())
             .flat_map(|j| self.model.series.iter().map(move |name| format!("beta{} {name}", j + 1)));
-        let header = ["end", "rank", "statistic", "p-value", "trace"].map(String::from).into_iter().chain(weights);
+        let (statistic, trace, title) = match self.is_weighted {
+            true => (
+                "weighted statistic",
+                "unweighted trace",
+                "Every window. Only the statistic and its p-value weight the rows by their volatility.",
+            ),
+            false => ("statistic", "trace", "Every window"),
+        };
+        let header = ["end", "rank", statistic, "p-value", trace].map(String::from).into_iter().chain(weights);
         let row = |window: &Window| {
             let weights = window.beta.col_iter().flat_map(|column| column.iter().map(|&weight| weight.into()));
             row![window.end, window.rank, window.statistic, Cell::PValue(window.p_value), window.trace[0]]
@@ -31,7 +39,7 @@ impl Report for Windows {
                 .chain(weights)
                 .collect()
         };
-        document.show(Table::new("windows", "Every window", header, windows.iter().map(row)).on_screen(0));
+        document.show(Table::new("windows", title, header, windows.iter().map(row)).on_screen(0));
         let spells = windows
             .chunk_by(|a, b| a.rank == b.rank)
             .map(|spell| row![spell[0].end, spell[spell.len() - 1].end, spell.len(), spell[0].rank]);

@@ -4,9 +4,11 @@ use crate::evidence::{Counts, count_from, q_values};
 use crate::placebo::Placebos;
 use crate::scorer::Scorer;
 use crate::universe::{LEAST_ROWS, Universe};
-use coint_core::{Code, Error, Level, Ragged, Result, Sample, Stamp, Test, Warning, counted, ensure, listed, select};
+use coint_core::{
+    Code, Error, Level, Opt, Period, Ragged, Result, Sample, Stamp, Test, Warning, counted, ensure, listed, select,
+};
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_monte_carlo::{Law, Run};
+use coint_monte_carlo::{Law, Run, Stream};
 use coint_var_model::{Design, Lags, Spec, Trend};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -22,7 +24,9 @@ const LEAST_PANELS: usize = 19;
 pub(crate) const PLOTTED_SPREADS: usize = 3;
 
 /// Where a scan's p-values come from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ScanMethod {
@@ -80,7 +84,7 @@ impl Default for Scan {
 }
 
 /// The result of a [`Scan`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Discoveries {
     /// The number of baskets that were tested.
     pub tested: u64,
@@ -116,8 +120,8 @@ pub struct Discoveries {
 impl Scan {
     /// Scans every basket. Each has the dates on which all of its own series have a value.
     pub fn run(&self, data: &Ragged) -> Result<Discoveries> {
-        ensure("--size", self.size, 2..=LARGEST_SIZE)?;
-        ensure("--top", self.top, 1..=1_000_000)?;
+        ensure(Opt::Size, self.size, 2..=LARGEST_SIZE)?;
+        ensure(Opt::Top, self.top, 1..=1_000_000)?;
         let rows = self.scanned_rows(data.stamps())?;
         let (universe, skipped) = Universe::new(data, rows);
         let mut warnings = [data.notes(), &skipped].concat();
@@ -186,12 +190,14 @@ impl Scan {
         let Some(holdout) = &self.holdout else { return Ok(stamps.len()) };
         let rows = match holdout.parse::<f64>() {
             Ok(share) if share > 0.0 && share < 1.0 => (stamps.len() as f64 * (1.0 - share)).round() as usize,
-            _ => Stamp::span(holdout, stamps[0].is_dated())
-                .map(|(start, _)| stamps.partition_point(|stamp| stamp.micros() < start))?,
+            _ => Period::parse(holdout, stamps[0].is_dated())?.first_row(stamps),
         };
         if rows.min(stamps.len() - rows) < LEAST_ROWS {
-            let message =
-                format!("--holdout {holdout} leaves {rows} rows to scan and {} to check", stamps.len() - rows);
+            let message = format!(
+                "{} leaves {rows} rows to scan and {} to check",
+                Opt::Holdout.set(holdout),
+                stamps.len() - rows
+            );
             return Err(Error::input(
                 message,
                 format!("each part needs {LEAST_ROWS}; give a share such as 0.3, or a date inside the sample"),
@@ -202,7 +208,7 @@ impl Scan {
 
     fn baskets(&self, universe: &Universe, warnings: &mut Vec<Warning>) -> Result<Baskets> {
         let fixed = select(&universe.names, &self.with)?;
-        ensure("the number of series in --with", fixed.len(), 0..=self.size - 1)?;
+        ensure(format!("the number of series in {}", Opt::With), fixed.len(), 0..=self.size - 1)?;
         let (mut pools, mut ungrouped) = (BTreeMap::<_, Vec<u32>>::new(), vec![]);
         for (j, name) in universe.names.iter().enumerate().filter(|(j, _)| !fixed.contains(j)) {
             match self.groups.get(name) {
@@ -227,7 +233,7 @@ impl Scan {
                 .collect();
             return Err(Error::input(
                 format!("there is no basket of {} series to test{causes}", self.size),
-                "give more series, larger groups or a smaller --size",
+                format!("give more series, larger groups or a smaller {}", Opt::Size),
             ));
         }
         Ok(baskets)
@@ -238,20 +244,29 @@ impl Scan {
         let needed = |losses: usize| (losses as f64 / self.level.get() - 1e-9).ceil() as usize - 1;
         let panels = if self.method == ScanMethod::Placebo { self.draws.unwrap_or(needed(ALLOWED_LOSSES)) } else { 0 };
         if self.method == ScanMethod::Placebo {
-            ensure("--draws", panels, needed(1)..=100_000)?;
+            ensure(Opt::Draws, panels, needed(1)..=100_000)?;
         }
         if baskets as f64 * (panels + 1) as f64 > MOST_TESTS {
             let message = format!(
                 "{baskets} baskets on the data and {panels} placebo panels would not finish; the limit is {MOST_TESTS:e} tests"
             );
-            return Err(Error::usage(message, "narrow the scan with --with, --groups, --columns or a smaller --size"));
+            return Err(Error::usage(
+                message,
+                format!(
+                    "narrow the scan with {}, {}, {} or a smaller {}",
+                    Opt::With,
+                    Opt::Groups,
+                    Opt::Columns,
+                    Opt::Size
+                ),
+            ));
         }
         Ok(panels)
     }
 
     fn lag_order(&self, universe: &Universe, baskets: &Baskets) -> Result<usize> {
         if let Lags::Levels(lags) = self.lags {
-            return ensure("--lags", lags, 1..=100).map(|()| lags);
+            return ensure(Opt::Lags, lags, 1..=100).map(|()| lags);
         }
         let (spec, units) = (Spec { trend: self.trend, lags: self.lags, ..Spec::default() }, baskets.units());
         let order = |i: usize| {
@@ -303,7 +318,7 @@ impl Scan {
                 listed(&names)
             );
             if best.is_empty() {
-                return Err(Error::input(message, "use a longer sample, or fewer --lags"));
+                return Err(Error::input(message, format!("use a longer sample, or fewer {}", Opt::Lags)));
             }
             warnings.push(Warning::new(Code::SkippedColumn, message));
         }
@@ -327,7 +342,7 @@ impl Scan {
                 }
             };
             scorer
-                .score(&placebos.draw(&mut quiet.rng("placebo panel", panel)), &quiet, add)
+                .score(&placebos.draw(&mut quiet.rng(Stream::PlaceboPanels, panel)), &quiet, add)
                 .expect("nothing interrupts an unobserved run");
         };
         let (mut all, mut done, mut losses) = (Counts::default(), 0, 0);

@@ -19,7 +19,7 @@ impl Basket {
 }
 
 impl Report for Discoveries {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (mut document, kind) = (Document::default(), ["pair", "triple", "quadruple"][self.size - 2]);
         let (found, tested) = (
             if self.discoveries == 0 { "None".into() } else { self.discoveries.to_string() },

@@ -2,13 +2,13 @@
 
 use crate::Deterministic;
 use crate::long_run::{bandwidth, long_run_covariance, long_run_variance};
-use coint_core::{Error, Panel, Result};
+use coint_core::{Error, Opt, Panel, Result};
 use coint_linalg::{Factor, Mat, Matrix, dot, inverse, mean};
 use serde::Serialize;
 use std::ops::Range;
 
 /// The estimates of a cointegrating regression.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Coefficients {
     /// The coefficient of each regressor.
     pub slopes: Vec<f64>,
@@ -124,8 +124,9 @@ impl<'a> Equation<'a> {
                 |t, j| if j == 0 { residuals[t + 1] } else { change(t, panel.column(j)) },
             );
         let [one_sided, whole] = long_run_covariance(shocks.as_ref(), bandwidth(residuals, given)?);
-        let precision = inverse(whole.get(1.., 1..))
-            .ok_or_else(|| Error::input("the regressors' changes are collinear", "leave one out with --columns"))?;
+        let precision = inverse(whole.get(1.., 1..)).ok_or_else(|| {
+            Error::input("the regressors' changes are collinear", format!("leave one out with {}", Opt::Columns))
+        })?;
         let endogeneity = precision.times(whole.get(1.., ..1));
         let bias = one_sided.get(..1, 1..) - endogeneity.t_times(one_sided.get(1.., 1..));
         let mut correction = self.data.get(.., ..self.width()).t_times(shocks.get(.., 1..).times(&endogeneity));

@@ -1,13 +1,25 @@
 use crate::UnitRootLaw;
 use crate::long_run::{bandwidth, long_run_variance};
-use coint_core::{Level, Panel, Result, Test};
+use coint_core::{Level, Opt, Panel, Result, Test};
 use coint_linalg::dot;
 use coint_monte_carlo::Run;
 use coint_var_model::{Design, LagSelection, Lags, Spec, Trend};
 use serde::{Deserialize, Serialize};
 
 /// The deterministic terms of a single equation.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    schemars::JsonSchema,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Deterministic {
@@ -57,7 +69,7 @@ impl Adf {
     /// Regresses the first series of `panel`. By default Akaike's criterion picks up to 12(rows/100)^¼ lagged changes.
     pub fn new(panel: &Panel, terms: Deterministic, diff_lags: Option<usize>) -> Result<Self> {
         let spec = Spec { trend: terms.trend(), lags: Lags::differences(diff_lags.unwrap_or(0)), ..Spec::default() };
-        diff_lags.map_or(Ok(()), |lags| coint_core::ensure("--diff-lags", lags, 0..=999))?;
+        diff_lags.map_or(Ok(()), |lags| coint_core::ensure(Opt::DiffLags, lags, 0..=999))?;
         let mut design = Design::new(&panel.take(&[0]), &spec)?.0;
         if diff_lags.is_none() {
             let most = (12.0 * (panel.rows() as f64 / 100.0).powf(0.25)).min(panel.rows() as f64 / 4.0 - 1.0) as usize;

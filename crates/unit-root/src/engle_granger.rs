@@ -2,7 +2,7 @@ use crate::cointegrating::Equation;
 use crate::dickey_fuller::phillips_perron;
 use crate::{Adf, Coefficients, Deterministic, UnitRootLaw};
 use coint_core::{
-    Cell, Chart, Document, Error, Figure, Layer, Level, Panel, Report, Result, Sample, Table, Test, Warning,
+    Cell, Chart, Document, Error, Figure, Layer, Level, Opt, Panel, Report, Result, Sample, Table, Test, Warning,
     format_p_value, listed, row,
 };
 use coint_monte_carlo::Run;
@@ -35,7 +35,7 @@ pub struct EngleGrangerTest {
 }
 
 /// The result of an [`EngleGrangerTest`]. The null hypothesis of both tests is no cointegration.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct EngleGranger {
     /// Engle and Granger's (1987) ADF test of the OLS residuals.
     pub test: Test,
@@ -75,7 +75,7 @@ impl EngleGrangerTest {
                 "give more, or use `coint unit-root` for one",
             ));
         }
-        self.leads.map_or(Ok(()), |leads| coint_core::ensure("--leads", leads, 0..=1000))?;
+        self.leads.map_or(Ok(()), |leads| coint_core::ensure(Opt::Leads, leads, 0..=1000))?;
         let leads =
             self.leads.unwrap_or((((rows as f64).cbrt() / 2.0) as usize).min((rows / (8 * count)).saturating_sub(1)));
         let plain = Equation::new(panel, self.trend, 0..rows, 0..0)?;
@@ -109,7 +109,7 @@ impl EngleGrangerTest {
 }
 
 impl Report for EngleGranger {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (mut document, names) = (Document::default(), &self.sample.columns);
         let finding =
             if self.test.rejects(self.level) { "is cointegrated" } else { "shows no evidence of cointegration" };

@@ -1,9 +1,9 @@
 //! The limit laws of the tests, as functionals of Brownian motion.
 
 use crate::Deterministic;
-use coint_core::{Error, Level, Result, Test, ensure};
+use coint_core::{Error, Level, Opt, Result, Test, ensure};
 use coint_linalg::batch::{Batch, LANES, Lanes};
-use coint_monte_carlo::{BrownianMoments, BuiltIn, Family, Law, Plan, Run, Sampler, Tabulated, Worker};
+use coint_monte_carlo::{BrownianMoments, BuiltIn, Family, Law, Plan, Run, Sampler, Stream, Tabulated, Worker};
 
 static TAU: BuiltIn = BuiltIn::new(include_str!("../tables/tau.csv"), false);
 static DF_GLS: BuiltIn = BuiltIn::new(include_str!("../tables/df-gls.csv"), false);
@@ -49,7 +49,7 @@ impl UnitRootLaw {
         let table = UnitRootTable { law: self, terms: vec![terms], series: vec![series] };
         let draws = (1e9 / (series as f64).powi(3)).clamp(1000.0, 100_000.0) as u64;
         Ok(std::borrow::Cow::Owned(
-            Tabulated::simulate(run, "simulating the null law", &*table.sampler()?, draws, false)?.remove(0),
+            Tabulated::simulate(run, Stream::NullLaw, &*table.sampler()?, draws, false)?.remove(0),
         ))
     }
 
@@ -124,7 +124,7 @@ impl Family for UnitRootTable {
         if !is_tau && self.terms.contains(&Deterministic::None) {
             return Err(Error::usage(
                 format!("{} needs a deterministic term", self.law),
-                "use --trend constant or trend",
+                format!("use {} or trend", Opt::Trend.set("constant")),
             ));
         }
         Ok(Box::new(Draws(self)))

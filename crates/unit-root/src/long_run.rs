@@ -1,6 +1,6 @@
 //! Long-run covariances with Bartlett's weights 1 − h/(bandwidth + 1).
 
-use coint_core::{Result, ensure};
+use coint_core::{Opt, Result, ensure};
 use coint_linalg::{Mat, MatRef, Matrix, add_product, dot};
 
 fn weight(lag: usize, bandwidth: usize) -> f64 {
@@ -10,7 +10,7 @@ fn weight(lag: usize, bandwidth: usize) -> f64 {
 /// The `given` bandwidth, or that of Newey and West's (1994) rule.
 pub(crate) fn bandwidth(values: &[f64], given: Option<usize>) -> Result<usize> {
     if let Some(given) = given {
-        return ensure("--bandwidth", given, 0..=values.len() - 1).map(|()| given);
+        return ensure(Opt::Bandwidth, given, 0..=values.len() - 1).map(|()| given);
     }
     let (size, covariance) = (values.len() as f64, |lag: usize| dot(values, &values[lag..]));
     let pilot = 1..=((4.0 * (size / 100.0).powf(2.0 / 9.0)) as usize).min(values.len() - 1);

@@ -32,7 +32,7 @@ pub struct UnitRootTest {
 }
 
 /// The tests of one series, with asymptotic p-values.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct SeriesRoots {
     /// The series.
     pub name: String,
@@ -53,7 +53,7 @@ pub struct SeriesRoots {
 }
 
 /// The result of a [`UnitRootTest`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct UnitRoots {
     /// The tests of each series.
     pub series: Vec<SeriesRoots>,
@@ -145,7 +145,7 @@ impl SeriesRoots {
 }
 
 impl Report for UnitRoots {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let count = |verdict: &str| self.series.iter().filter(|series| series.verdict(self.level) == verdict).count();
         let (roots, stationary, mut document) = (count("unit root"), count("stationary"), Document::default());
         let (total, level) = (self.series.len(), self.level);

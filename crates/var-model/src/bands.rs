@@ -2,10 +2,10 @@ use crate::block_length::block_length;
 use crate::estimate::responses;
 use crate::resamples::{Resampler, Resamples};
 use crate::{Fit, Outlook, Process, Regression};
-use coint_core::{Error, Result, ensure};
+use coint_core::{Array, Error, Opt, Result, ensure};
 use coint_linalg::batch::{LANES, Lanes, vectorised};
-use coint_linalg::{Mat, Matrix, serde_rows};
-use coint_monte_carlo::Run;
+use coint_linalg::{Mat, Matrix};
+use coint_monte_carlo::{Run, Stream};
 use serde::Serialize;
 use std::ops::ControlFlow;
 
@@ -17,13 +17,13 @@ const MOST_KEPT: usize = 250_000_000;
 pub type Refit<'a> = dyn Fn(&Regression) -> Result<Fit> + Sync + 'a;
 
 /// The ends of pointwise intervals, by horizon, response and shock.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Band {
     /// The lower ends.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub lower: Vec<Mat<f64>>,
     /// The upper ends.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub upper: Vec<Mat<f64>>,
 }
 
@@ -32,7 +32,7 @@ pub struct Band {
 ///
 /// Residuals are drawn with replacement, in blocks if their volatility clusters (Brüggemann, Jentsch and Trenkler
 /// 2016). Random signs would leave each date's squares, and so the impact of a shock, the same in every draw.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct ResponseBands {
     /// The band of the Cholesky responses.
     pub impulse_response: Band,
@@ -96,7 +96,7 @@ impl ResponseBands {
         let (entries, draws) =
             (2 * (outlook.horizon + 1) * count * count, outlook.draws.unwrap_or(DEFAULT_DRAWS.max(least)));
         ensure(
-            "--draws for these bands",
+            format!("{} for these bands", Opt::Draws),
             draws,
             least..=((MOST_KEPT / (2 * entries)) as f64 / tail).min(1e6) as usize,
         )?;
@@ -120,7 +120,7 @@ impl ResponseBands {
         let draw = |worker: &mut Resampler<'_>, index: u64, out: &mut Vec<f64>| {
             let mut wanted = index as usize * batch..draws;
             out.clear();
-            worker(&mut run.rng("bands", index), &mut |regression| {
+            worker(&mut run.rng(Stream::Bands, index), &mut |regression| {
                 if let Some(Ok(fit)) = wanted.next().and(regression).map(|regression| refit(&regression)) {
                     flattened(&fit, out);
                 }
@@ -142,7 +142,10 @@ impl ResponseBands {
         )?;
         if 10 * done < 9 * draws {
             let message = format!("the model could be estimated on only {done} of {draws} bootstrap samples");
-            return Err(Error::input(message, "use --draws 0 to go without bands, or a simpler model"));
+            return Err(Error::input(
+                message,
+                format!("use {} to go without bands, or a simpler model", Opt::Draws.set(0)),
+            ));
         }
 
         let mut estimate = vec![];

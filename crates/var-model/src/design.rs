@@ -1,6 +1,6 @@
 use crate::terms::{Term, Terms};
 use crate::{LagChoice, Model, Regression, Spec, Trend};
-use coint_core::{Error, Panel, Result, ensure};
+use coint_core::{Error, Opt, Panel, Result, ensure};
 use coint_linalg::{Blocks, Factor, Mat, dot, mean};
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ impl Design {
 
     /// The same, with the highest order that the rule may choose.
     pub fn with_most_lags(panel: &Panel, spec: &Spec, most: Option<usize>) -> Result<(Self, LagChoice)> {
-        most.map_or(Ok(()), |most| ensure("--max-lags", most, 1..=MOST_LAGS))?;
+        most.map_or(Ok(()), |most| ensure(Opt::MaxLags, most, 1..=MOST_LAGS))?;
         let order = if let crate::Lags::Levels(order) = spec.lags { order } else { 1 };
         let design = Self::assemble(Arc::new(Terms::new(panel, spec)?), order)?;
         let choice = LagChoice::new(&design, spec.lags, most)?;
@@ -57,14 +57,14 @@ impl Design {
     }
 
     fn assemble(terms: Arc<Terms>, lags: usize) -> Result<Self> {
-        ensure("--lags", lags, 1..=MOST_LAGS)?;
+        ensure(Opt::Lags, lags, 1..=MOST_LAGS)?;
         terms.check_regimes(lags)?;
         let series = terms.endogenous();
         let (unrestricted, restricted) = (terms.unrestricted(lags), terms.restricted());
         let design = Self { moments: moments(&series), terms, series, lags, unrestricted, restricted, weights: None };
         let (rows, needed) = (design.series.rows(), design.blocks().total() + lags);
         if rows < needed {
-            let purpose = format!("a model of {} series with --lags {lags}", design.series.series());
+            let purpose = format!("a model of {} series with {}", design.series.series(), Opt::Lags.set(lags));
             return Err(Error::TooFewRows { rows, needed, purpose });
         }
         design.series.check_size(design.blocks().total())?;
@@ -120,7 +120,7 @@ impl Design {
 
     /// A description for results.
     pub fn model(&self) -> Model {
-        let Terms { trend, seasonal, panel, exog, weak, breaks } = &*self.terms;
+        let Terms { trend, seasonal, panel, exog, weak, breaks, .. } = &*self.terms;
         let names = |positions: &[usize]| positions.iter().map(|&j| panel.names()[j].clone()).collect();
         Model {
             series: self.series.names().to_vec(),
@@ -131,6 +131,12 @@ impl Design {
             weakly_exogenous: names(weak),
             breaks: breaks.iter().map(|&row| panel.stamps()[row]).collect(),
         }
+    }
+
+    /// What forecasts assume of each exogenous series, in words.
+    pub fn exogenous_futures(&self) -> Vec<String> {
+        let Terms { panel, exog, weak, futures, .. } = &*self.terms;
+        exog.iter().chain(weak).map(|&series| format!("`{}` {}", panel.names()[series], futures[series])).collect()
     }
 
     /// The widths of Johansen's Z₂ (regressors), Z₀ (changes) and Z₁ (levels and restricted terms).

@@ -9,7 +9,7 @@ const LM_LAGS: usize = 4;
 const ARCH_LAGS: usize = 4;
 
 /// A test against the χ² law.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct ChiSquared {
     /// The statistic.
     pub statistic: f64,
@@ -33,7 +33,7 @@ impl From<ChiSquared> for Test {
 }
 
 /// Tests of a model's residuals (Lütkepohl 2005, 4.4, 4.5 and 8.4). A test is `None` if the sample is too short for it.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Diagnostics {
     /// No autocorrelation up to `portmanteau_lags`: T² Σ tr(Cⱼ'C₀⁻¹CⱼC₀⁻¹)/(T − j).
     pub portmanteau: Option<ChiSquared>,

@@ -1,6 +1,6 @@
 use crate::{Diagnostics, Dynamics, Fit, Forecast, Refit, Regression, ResponseBands};
-use coint_core::{Code, Level, Result, Warning, ensure};
-use coint_linalg::{Mat, Matrix, serde_rows};
+use coint_core::{Array, Code, Level, Opt, Result, Warning, ensure};
+use coint_linalg::{Mat, Matrix};
 use coint_monte_carlo::Run;
 use serde::{Deserialize, Serialize};
 
@@ -28,30 +28,30 @@ impl Default for Outlook {
 }
 
 /// What a VAR and a VECM have in common.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Estimate {
     /// T = rows − k.
     pub observations: usize,
     /// The Gaussian log-likelihood.
     pub log_likelihood: f64,
     /// The covariance of the residuals, over T.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub sigma: Mat<f64>,
     /// A₁ … A_k of the VAR in levels, by equation and series.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub coefficients: Vec<Mat<f64>>,
     /// The roots of the companion matrix as (real, imaginary), but for the K − r unit roots.
     pub roots: Vec<(f64, f64)>,
     /// The response of each level to a one-deviation Cholesky shock, by horizon from 0, response and shock.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub impulse_response: Vec<Mat<f64>>,
     /// The responses of Pesaran and Shin (1998), which do not depend on the order of the series.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub generalised_response: Vec<Mat<f64>>,
     /// Bootstrap bands of both.
     pub bands: Option<ResponseBands>,
     /// The share of each Cholesky shock in the forecast variance, by horizon from 1, series and shock.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub variance_decomposition: Vec<Mat<f64>>,
     /// The forecasts.
     pub forecast: Forecast,
@@ -86,13 +86,13 @@ impl Estimate {
     pub fn new(regression: &Regression, fit: Fit, refit: &Refit<'_>, outlook: Outlook, run: &Run) -> Result<Self> {
         let (design, Outlook { horizon, draws, level, diagnostics }) = (regression.design(), outlook);
         let (count, observations, dynamics) = (design.series().series(), design.observations(), fit.dynamics(design));
-        ensure("--horizon", horizon, 0..=(MOST_RESPONSES / (count * count)).clamp(1, 10_000))?;
+        ensure(Opt::Horizon, horizon, 0..=(MOST_RESPONSES / (count * count)).clamp(1, 10_000))?;
         let [impulse_response, generalised_response] =
             responses(&dynamics, &fit, observations, horizon).each_ref().map(by_step);
         if !impulse_response.iter().all(|response| response.norm_max() < 1e100) {
             return Err(coint_core::Error::usage(
                 format!("the fitted model explodes before horizon {horizon}"),
-                "use a shorter --horizon",
+                format!("use a shorter {}", Opt::Horizon),
             ));
         }
         let mut variances = Mat::<f64>::zeros(count, count);
@@ -133,16 +133,17 @@ impl Estimate {
     /// The notes of the data, and what the estimates add to them.
     pub fn warnings(&self) -> Vec<Warning> {
         let (design, largest) = (self.regression.design(), self.roots.first().map_or(0.0, |root| root.0.hypot(root.1)));
-        let (model, mut warnings) = (design.model(), design.series().notes().to_vec());
+        let mut warnings = [design.series().notes(), &design.series().wild_cells()].concat();
         if largest > 1.0 + 1.0 / self.observations as f64 {
             let message = format!(
                 "the model has an explosive root of modulus {largest:.3}, so its responses and forecasts diverge"
             );
             warnings.push(Warning::new(Code::Explosive, message));
         }
-        if !self.forecast.dates.is_empty() && model.exog.len() + model.weakly_exogenous.len() > 0 {
-            warnings
-                .push(Warning::new(Code::Approximate, "the forecasts hold each exogenous series at its last value"));
+        if let futures @ [_, ..] = &design.exogenous_futures()[..]
+            && !self.forecast.dates.is_empty()
+        {
+            warnings.push(Warning::new(Code::Approximate, format!("in the forecasts, {}", futures.join(", "))));
         }
         warnings
     }

@@ -10,7 +10,7 @@ const PLOTTED_SERIES: usize = 4;
 ///
 /// The variance at step h is Σ_{i<h} ΨᵢΣΨᵢ' (Lütkepohl 2005, 6.5). The intervals are Gaussian, and leave out
 /// the error in the estimates.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Forecast {
     /// The dates after the sample, at its own rhythm.
     pub dates: Vec<Stamp>,

@@ -6,7 +6,7 @@ use coint_linalg::{Factor, Matrix};
 use serde::Serialize;
 
 /// The VAR order that was used, and why.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct LagChoice {
     /// The order in levels.
     pub lags: usize,
@@ -64,7 +64,7 @@ fn affordable(design: &Design) -> usize {
 /// Information criteria of the VAR in levels, on the sample that the highest order leaves.
 ///
 /// Each is ln det Σ + c·(parameters)/T, with c = 2 (AIC), ln T (BIC) or 2 ln ln T (HQ); see Lütkepohl (2005), 4.3.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct LagSelection {
     /// The order that Akaike's criterion chooses.
     pub aic: usize,

@@ -16,6 +16,7 @@ mod dynamics;
 mod estimate;
 mod estimate_summary;
 mod forecast;
+mod future;
 mod lags;
 mod narrow;
 mod null_sampler;

@@ -1,7 +1,7 @@
 use crate::{Dynamics, Process, Shocks};
-use coint_core::{Error, Panel, Result, Stamp, ensure};
+use coint_core::{Error, Opt, Panel, Result, Stamp, ensure};
 use coint_linalg::{Mat, from_rows};
-use coint_monte_carlo::{DEFAULT_SEED, Rng, Run, normal};
+use coint_monte_carlo::{DEFAULT_SEED, Rng, Run, Stream, normal};
 use rand::distr::Distribution;
 use serde::{Deserialize, Serialize};
 
@@ -86,20 +86,28 @@ impl Default for Simulation {
 impl Simulation {
     /// Draws the panel. Its series are `y1`, `y2`, …, on days from 2000-01-01.
     pub fn run(&self) -> Result<Panel> {
-        ensure("--series", self.series, 1..=10_000)?;
-        ensure("--rows", self.rows, 2..=MOST_VALUES / self.series)?;
-        ensure("--correlation", self.correlation, 0.0..=0.999_999)?;
-        ensure("--drift", self.drift, -1e9..=1e9)?;
+        ensure(Opt::Series, self.series, 1..=10_000)?;
+        ensure(Opt::Rows, self.rows, 2..=MOST_VALUES / self.series)?;
+        ensure(Opt::Correlation, self.correlation, 0.0..=0.999_999)?;
+        ensure(Opt::Drift, self.drift, -1e9..=1e9)?;
         let dynamics = self.dynamics()?;
         if let Some(root) = dynamics.root_above(1.0 + 20.0 / self.rows as f64) {
             let message = format!("the stated model explodes: it has a root of modulus {root:.3}");
             return Err(Error::usage(
                 message,
-                "check the signs of --alpha, or lower --adjustment, --momentum or --gamma",
+                format!(
+                    "check the signs of {}, or lower {}, {} or {}",
+                    Opt::Alpha,
+                    Opt::Adjustment,
+                    Opt::Momentum,
+                    Opt::Gamma
+                ),
             ));
         }
-        let (lags, shocks) =
-            (dynamics.gamma.len() + 1, Shocks::Fixed(self.shocks(&mut Run::seeded(self.seed).rng("simulate", 0))));
+        let (lags, shocks) = (
+            dynamics.gamma.len() + 1,
+            Shocks::Fixed(self.shocks(&mut Run::seeded(self.seed).rng(Stream::Simulation, 0))),
+        );
         let process = Process {
             dynamics,
             forcing: Mat::full(self.series, self.rows, self.drift),
@@ -120,11 +128,11 @@ impl Simulation {
     fn dynamics(&self) -> Result<Dynamics> {
         let count = self.series;
         let rank = if self.beta.is_empty() { self.rank.max(self.alpha.len()) } else { self.beta.len() };
-        ensure("--rank", rank, 0..=count)?;
-        ensure("--adjustment", self.adjustment, 1e-9..=2.0)?;
-        ensure("--momentum", self.momentum, -1.0..=1.0)?;
+        ensure(Opt::Rank, rank, 0..=count)?;
+        ensure(Opt::Adjustment, self.adjustment, 1e-9..=2.0)?;
+        ensure(Opt::Momentum, self.momentum, -1.0..=1.0)?;
         for (option, lists, length) in
-            [("--alpha", &self.alpha, count), ("--beta", &self.beta, count), ("--gamma", &self.gamma, count * count)]
+            [(Opt::Alpha, &self.alpha, count), (Opt::Beta, &self.beta, count), (Opt::Gamma, &self.gamma, count * count)]
         {
             ensure(
                 &format!("the length of each {option}"),
@@ -135,8 +143,8 @@ impl Simulation {
         }
         if (self.rank != 0 && self.rank != rank) || ![0, rank].contains(&self.alpha.len()) {
             return Err(Error::usage(
-                "--rank, --alpha and --beta disagree on the number of relations",
-                "give --alpha and --beta once for each",
+                format!("{}, {} and {} disagree on the number of relations", Opt::Rank, Opt::Alpha, Opt::Beta),
+                format!("give {} and {} once for each", Opt::Alpha, Opt::Beta),
             ));
         }
         let given = |lists: &[Vec<f64>]| (!lists.is_empty()).then(|| from_rows(lists).transpose().to_owned());

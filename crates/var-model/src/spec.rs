@@ -1,10 +1,21 @@
-use coint_core::{Error, Result, Stamp, listed};
+use coint_core::{Error, Opt, Result, Stamp, listed};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The five deterministic cases of Johansen (1995), under Stata's names.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    schemars::JsonSchema,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -46,8 +57,12 @@ impl Trend {
         if breaks == 0 || self.has_restricted_term() {
             return Ok(());
         }
-        let help = "use --trend rconstant for a break in level, or --trend rtrend for one in level and trend";
-        Err(Error::usage(format!("--trend {self} has no null law for a break"), help))
+        let help = format!(
+            "use {} for a break in level, or {} for one in level and trend",
+            Opt::Trend.set("rconstant"),
+            Opt::Trend.set("rtrend")
+        );
+        Err(Error::usage(format!("{} has no null law for a break", Opt::Trend.set(self)), help))
     }
 
     /// The case in words.
@@ -63,8 +78,9 @@ impl Trend {
 }
 
 /// The order of the VAR, or the rule that chooses it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema, Deserialize)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
 pub enum Lags {
     /// Hannan–Quinn on volatility-weighted data, raised while the residuals share an autocorrelation.
     #[default]
@@ -179,7 +195,7 @@ macro_rules! spec_setters {
 }
 
 /// The model that was fitted: a [`Spec`] with its patterns, dates and lag rule resolved.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Model {
     /// The series that have an equation.
     pub series: Vec<String>,

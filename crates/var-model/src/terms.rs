@@ -1,7 +1,8 @@
 //! The regressors that a bootstrap holds fixed: deterministic terms and exogenous series.
 
+use crate::future::Future;
 use crate::{Spec, Trend};
-use coint_core::{Error, Panel, Result, Stamp, ensure, select};
+use coint_core::{Error, Opt, Panel, Period, Result, ensure, select};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Term {
@@ -31,36 +32,37 @@ pub(crate) struct Terms {
     /// The whole panel, into which `exog` and `weak` point.
     pub panel: Panel,
     pub exog: Vec<usize>,
+    /// How each series of the panel goes on past the last row.
+    pub futures: Vec<Future>,
     pub weak: Vec<usize>,
     pub breaks: Vec<usize>,
 }
 
 impl Terms {
     pub fn new(panel: &Panel, spec: &Spec) -> Result<Self> {
-        spec.seasonal.map_or(Ok(()), |period| ensure("--seasonal", period, 2..=1000))?;
+        spec.seasonal.map_or(Ok(()), |period| ensure(Opt::Seasonal, period, 2..=1000))?;
         let (exog, weak) = (select(panel.names(), &spec.exog)?, select(panel.names(), &spec.weakly_exogenous)?);
         if let Some(&both) = exog.iter().find(|series| weak.contains(series)) {
-            let message = format!("`{}` is in both --exog and --weakly-exogenous", panel.names()[both]);
+            let message = format!("`{}` is in both {} and {}", panel.names()[both], Opt::Exog, Opt::WeaklyExogenous);
             return Err(Error::usage(message, "keep it in one of them"));
         }
         if exog.len() + weak.len() == panel.series() {
             return Err(Error::usage(
                 "every series is exogenous, so none is left to model",
-                "select more with --columns",
+                format!("select more with {}", Opt::Columns),
             ));
         }
         spec.trend.check_breaks(spec.breaks.len())?;
-        let row_of = |date: &String| {
-            let start = Stamp::span(date, panel.stamps()[0].is_dated())?.0;
-            Ok(panel.stamps().partition_point(|stamp| stamp.micros() < start))
-        };
+        let row_of = |date: &String| Ok(Period::parse(date, panel.stamps()[0].is_dated())?.first_row(panel.stamps()));
         let mut breaks = spec.breaks.iter().map(row_of).collect::<Result<Vec<_>>>()?;
         if let Some(outside) = breaks.iter().position(|&row| row == 0 || row == panel.rows()) {
             let message = format!("the break at {} is not inside the sample", spec.breaks[outside]);
             return Err(Error::input(message, format!("the sample is {}", panel.sample())));
         }
         breaks.sort_unstable();
-        Ok(Self { trend: spec.trend, seasonal: spec.seasonal, panel: panel.clone(), exog, weak, breaks })
+        let mut futures = vec![Future::Held; panel.series()];
+        exog.iter().for_each(|&series| futures[series] = Future::of(panel.column(series)));
+        Ok(Self { futures, trend: spec.trend, seasonal: spec.seasonal, panel: panel.clone(), exog, weak, breaks })
     }
 
     pub fn endogenous(&self) -> Panel {
@@ -75,9 +77,12 @@ impl Terms {
             None => Ok(()),
             Some(regime) => {
                 let (start, rows) = (self.panel.stamps()[regime[0]], regime[1] - regime[0]);
-                let message =
-                    format!("the regime from {start} has {rows} rows, and needs {} with --lags {lags}", lags + 3);
-                Err(Error::input(message, "move the --break, or use fewer lags"))
+                let message = format!(
+                    "the regime from {start} has {rows} rows, and needs {} with {}",
+                    lags + 3,
+                    Opt::Lags.set(lags)
+                );
+                Err(Error::input(message, format!("move the {}, or use fewer lags", Opt::Break)))
             }
         }
     }
@@ -108,9 +113,8 @@ impl Terms {
         terms
     }
 
-    /// Past the end of the sample, exogenous series stay at their last value.
     pub fn value(&self, term: Term, row: usize) -> f64 {
-        let at = |series: usize, row: usize| self.panel.column(series)[row.min(self.panel.rows() - 1)];
+        let at = |series: usize, row: usize| self.futures[series].value(self.panel.column(series), row);
         match term {
             Term::Constant => 1.0,
             Term::Trend => row as f64,

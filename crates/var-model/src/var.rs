@@ -1,6 +1,6 @@
 use crate::{Design, Estimate, LagChoice, LagSelection, Model, Outlook, Regression, Spec};
-use coint_core::{Cell, Document, Figure, Panel, Report, Result, Sample, Table, Warning, row};
-use coint_linalg::{Mat, Matrix, serde_rows};
+use coint_core::{Array, Cell, Document, Figure, Panel, Report, Result, Sample, Table, Warning, row};
+use coint_linalg::{Mat, Matrix};
 use coint_monte_carlo::{Run, f_sf};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub struct VarFit {
 /// The F test that no lag of one series is in the equation of another.
 ///
 /// With unit roots its law can be off; fit one lag more than needed to be safe (Toda and Yamamoto 1995).
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Granger {
     /// The series whose lags are tested.
     pub cause: String,
@@ -45,7 +45,7 @@ pub struct Granger {
 }
 
 /// A fitted VAR in levels.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Var {
     /// The VAR order.
     pub lags: usize,
@@ -57,12 +57,12 @@ pub struct Var {
     #[serde(flatten)]
     pub estimate: Estimate,
     /// The standard errors of the coefficients, with T less the regressors as divisor.
-    #[serde(serialize_with = "serde_rows::many")]
+    #[serde(with = "Array")]
     pub coefficient_errors: Vec<Mat<f64>>,
     /// The names of the deterministic and exogenous terms.
     pub terms: Vec<String>,
     /// Their coefficients, by equation.
-    #[serde(serialize_with = "serde_rows::one")]
+    #[serde(with = "Array")]
     pub term_coefficients: Mat<f64>,
     /// Whether every root is inside the unit circle.
     pub is_stable: bool,
@@ -151,7 +151,7 @@ fn inference(design: &Design, estimate: &Estimate) -> Result<(Vec<Mat<f64>>, Vec
 }
 
 impl Report for Var {
-    fn document(&self) -> Document {
+    fn document(&self) -> Document<'_> {
         let (mut document, LagSelection { aic, bic, hq, criteria, .. }) = (Document::default(), &self.lag_selection);
         let stability = if self.is_stable { "every root is inside the unit circle" } else { "it is not stable" };
         document.say(format!("{}; {stability}. Lags: {}.", self.model, self.lag_choice.reason));

@@ -11,7 +11,7 @@ const WINDOW_VALUES: f64 = 50.0;
 const VARIANCE_FLOOR: f64 = 1.0 / 9.0;
 
 /// How much the common volatility moved over the sample.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Volatility {
     /// The volatility that 5% of the dates exceed, over the one that 95% exceed.
     /// Chance alone gives about 1.3.
