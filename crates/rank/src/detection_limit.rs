@@ -35,7 +35,14 @@ impl DetectionLimit {
             gamma: gamma.clone(),
         };
         let critical = critical_score(level);
-        let miss = |share: f64| Result::Ok(model.median_excess(model.process_with(planted(share)), run)? - critical);
+        let miss = |share: f64| {
+            // The gap starts at rest and has no drift. A start far from its mean would give it away.
+            let (mut process, relation) = (model.process_with(planted(share)), root.solve_lower_t(&direction));
+            let start = relation.t_times(&process.start)[(0, process.start.ncols() - 1)];
+            let pushes = Mat::full(1, process.steps(), share * start) - relation.t_times(&process.forcing);
+            process.forcing += root.times(&direction).times(pushes);
+            Result::Ok(model.median_excess(process, run)? - critical)
+        };
 
         // A gap that closes by the share a has the eigenvalue a/2, and is found if that alone is above the next one.
         let next = model.regression.canonical().eigenvalues()[model.rank()];

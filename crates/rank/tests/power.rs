@@ -26,7 +26,7 @@ fn many_slow_relations_are_found_with_one_lag() {
 
 #[test]
 fn middle_ranks_are_passed_over_and_named() {
-    let panel = Simulation { series: 30, rank: 27, ..Default::default() }.run().unwrap();
+    let panel = Simulation { series: 30, rows: 800, rank: 27, ..Default::default() }.run().unwrap();
     let result = RankTest::new().run(&panel).unwrap();
     let bootstrap = result.bootstrap.as_ref().unwrap();
     assert_eq!((result.rank, result.common_trends, bootstrap.tests.len()), (27, 3, 28));

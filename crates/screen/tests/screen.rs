@@ -4,7 +4,7 @@ use coint_core::{Missing, Panel, Ragged};
 use coint_monte_carlo::{Run, normal};
 use coint_rank::{Method, RankTest};
 use coint_screen::{Rolling, Scan, ScanMethod};
-use coint_var_model::{Errors, Lags, Simulation, Trend};
+use coint_var_model::{Errors, Lags, Simulation, Spec, Trend};
 
 fn edited(panel: &Panel, mut edit: impl FnMut(usize, &mut Vec<f64>)) -> Ragged {
     let mut columns: Vec<Vec<f64>> = panel.columns().map(<[f64]>::to_vec).collect();
@@ -103,13 +103,15 @@ fn each_window_is_the_test_of_its_own_rows() {
         let windows =
             Rolling { window: 150, step, expanding, relations: 1, test: test.clone() }.run(&panel).unwrap().windows;
         for (i, window) in windows.iter().enumerate() {
-            let own = test.run(&panel.slice(if expanding { 0 } else { i * step }..150 + i * step)).unwrap();
+            let shift = (i * step).min(270);
+            let own = test.run(&panel.slice(if expanding { 0 } else { shift }..150 + shift)).unwrap();
             assert!(
                 window.rank == own.rank
                     && window.end == own.sample.end
                     && (window.trace[0] / own.johansen.unwrap().tests[0].trace.statistic - 1.0).abs() < 1e-9
             );
         }
+        assert_eq!(windows[windows.len() - 1].end, panel.sample().end);
         assert!(
             windows
                 .windows(2)
@@ -124,4 +126,39 @@ fn a_million_steps_lose_no_accuracy() {
     let test = RankTest::new().method(Method::Johansen).lags(Lags::Levels(1));
     let windows = Rolling { window: 100, test: test.clone(), ..Default::default() }.run(&panel).unwrap().windows;
     assert!((windows[1_000_000].trace[0] / trace(&test, &panel.slice(1_000_000..1_000_100)) - 1.0).abs() < 1e-10);
+}
+
+#[test]
+fn a_dummy_that_is_still_zero_costs_no_window_and_no_lag() {
+    let panel = Simulation { rows: 400, momentum: 0.6, ..Default::default() }.run().unwrap();
+    let mut columns: Vec<Vec<f64>> = panel.columns().map(<[f64]>::to_vec).collect();
+    columns[2] = (0..400).map(|t| f64::from(t == 300)).collect();
+    let (panel, mut test) = (panel.with_values(columns), RankTest::new().method(Method::Johansen));
+    test.spec.exog = vec!["y3".into()];
+    let found = Rolling { window: 150, step: 25, test: test.clone(), ..Default::default() }.run(&panel).unwrap();
+    assert_eq!((found.lags, found.windows.len(), &found.model.exog[..]), (2, 11, &test.spec.exog[..]));
+    let test = test.lags(Lags::Levels(2));
+    let without = RankTest { spec: Spec { exog: vec![], ..test.spec.clone() }, ..test.clone() };
+    let expected = [trace(&without, &panel.take(&[0, 1]).slice(0..150)), trace(&test, &panel.slice(250..400))];
+    assert!([0, 10].iter().zip(expected).all(|(&i, own)| (found.windows[i].trace[0] / own - 1.0).abs() < 1e-9));
+}
+
+#[test]
+fn windows_apply_an_option_or_refuse_it() {
+    let (panel, test) = (Simulation::default().run().unwrap(), RankTest::new().method(Method::Johansen));
+    let run = |test: RankTest| Rolling { window: 500, test, ..Default::default() }.run(&panel);
+    let corrected = RankTest { reinsel_ahn: true, ..test.clone() };
+    assert!((run(corrected.clone()).unwrap().windows[0].trace[0] / trace(&corrected, &panel) - 1.0).abs() < 1e-9);
+    assert!(run(RankTest { placebo: Some(50), ..test }).is_err());
+}
+
+#[test]
+fn bid_ask_noise_does_not_shorten_a_half_life() {
+    let adjustment = 1.0 - 0.5f64.powf(1.0 / 30.0);
+    let panel = Simulation { series: 2, rows: 20_000, rank: 1, adjustment, ..Default::default() }.run().unwrap();
+    let mut rng = Run::default().rng("bounce", 0);
+    // A tenth of the spread's variance is noise, so its autocorrelation is 0.9·2^(−lag/30), and halves at lag 25.
+    let data = edited(&panel, |_, column| column.iter_mut().for_each(|price| *price += 1.57 * normal(&mut rng)));
+    let found = Scan { method: ScanMethod::Johansen, lags: Lags::Levels(1), ..Scan::default() }.run(&data).unwrap();
+    assert!((found.baskets[0].half_life.unwrap() - 25.4).abs() < 5.0, "{:?}", found.baskets[0].half_life);
 }
