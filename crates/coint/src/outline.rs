@@ -12,7 +12,7 @@ pub struct Outline {
     pub figures: Vec<&'static str>,
 }
 
-const RANK_TABLES: &str = "bootstrap johansen high-dim placebo";
+const RANK_TABLES: &str = "bootstrap carriers johansen high-dim placebo";
 const MODEL_TABLES: &str = "levels diagnostics forecast responses generalised variance sigma roots";
 const VECM_TABLES: &str = "beta relations alpha series-tests price-discovery short-run common-trends long-run";
 const CCA_TABLES: &str = "pairs signals gaussian-tests weights loadings";

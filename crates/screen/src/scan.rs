@@ -25,7 +25,17 @@ pub(crate) const PLOTTED_SPREADS: usize = 3;
 
 /// Where a scan's p-values come from.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema, Deserialize, strum::Display, strum::EnumString,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    schemars::JsonSchema,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -33,7 +43,7 @@ pub enum ScanMethod {
     /// The same scan on placebo panels, which have this data's volatility and no cointegration.
     #[default]
     #[serde(alias = "bootstrap")]
-    #[strum(serialize = "placebo", serialize = "bootstrap")]
+    #[strum(to_string = "placebo", serialize = "bootstrap")]
     Placebo,
     /// Johansen's limit law. On market data it finds many baskets that are not there.
     Johansen,
