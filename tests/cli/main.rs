@@ -1,6 +1,7 @@
 //! The program as users run it.
 
 mod files;
+mod options;
 mod robustness;
 mod tables;
 

@@ -9,8 +9,8 @@ use crate::{
 use serde::Serialize;
 
 /// The result of a [`Request`](crate::Request). It serialises, prints and plots as the result inside it does.
-/// Python's result classes are generated from its variants.
-#[derive(Serialize)]
+/// Python's result classes are generated from the variants that have a schema.
+#[derive(Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
 #[allow(clippy::large_enum_variant, reason = "a run has only one")]
 #[non_exhaustive]
@@ -38,8 +38,10 @@ pub enum Outcome {
     /// A ranking of a model's inputs.
     Sensitivity(SensitivityRanking),
     /// A prepared or simulated panel.
+    #[schemars(skip)]
     Data(Dataset),
     /// Critical values.
+    #[schemars(skip)]
     Table(CriticalValues),
 }
 

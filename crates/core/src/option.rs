@@ -63,6 +63,24 @@ impl Opt {
         self.into()
     }
 
+    /// Whether it is only ever on or off.
+    pub fn is_switch(self) -> bool {
+        use Opt::*;
+        [
+            Log,
+            BootstrapHighDim,
+            FiniteSampleCorrection,
+            ReinselAhn,
+            Expanding,
+            Covariance,
+            Returns,
+            Smooth,
+            Standardize,
+            Jacobi,
+        ]
+        .contains(&self)
+    }
+
     /// The option with a value, such as `--method ridge` in a shell and `method="ridge"` in Python.
     pub fn set(self, value: impl fmt::Display) -> String {
         self.spelled(Some(&value.to_string()))

@@ -67,6 +67,7 @@ fn as_keyword(option: Opt, value: Option<&str>) -> String {
     };
     match value {
         Some(text) if text.parse::<f64>().is_err() => format!("{keyword}={text:?}"),
+        None if option.is_switch() => format!("{keyword}=True"),
         _ => format!("{keyword}={}", value.unwrap_or_default()),
     }
 }

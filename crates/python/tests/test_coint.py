@@ -10,7 +10,7 @@ import sys
 import threading
 import warnings
 from pathlib import Path
-from typing import get_type_hints
+from typing import get_args, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -95,7 +95,7 @@ def test_errors_and_warnings_are_pythons_own(danish):
 def test_messages_name_options_as_keywords(danish):
     with pytest.raises(coint.UsageError, match="max_lags= cannot be 0"):
         coint.var(danish, max_lags=0)
-    with pytest.raises(coint.UsageError, match='smooth= needs method="ridge"'):
+    with pytest.raises(coint.UsageError, match='smooth=True needs method="ridge"'):
         coint.cca(danish, left="lrm", right="lry", smooth=True)
     with pytest.raises(coint.InputError, match="there is no column `a --from b`"):
         coint.rank(danish, columns="a --from b")
@@ -122,7 +122,7 @@ def test_keywords_and_their_defaults_are_those_of_the_rust_request(name):
 
 CAPPED = """
 import resource, numpy as np, coint
-walks = np.random.default_rng(1).standard_normal(({rows}, 2)).cumsum(0)
+walks = np.random.default_rng(1).standard_normal((400_000, 2)).cumsum(0)
 coint.rank(walks[:100], threads=1)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 2**28, -1))
@@ -136,10 +136,15 @@ print(coint.rank(walks[:100], threads=1).rank)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
 @pytest.mark.parametrize(
-    "call", ["engle_granger(walks, leads=1000, diff_lags=1, threads=1)", "unit_root(walks, diff_lags=999, threads=1)"]
+    "call",
+    [
+        "engle_granger(walks, leads=1000, diff_lags=1, threads=1)",
+        "cca(walks.reshape(100, -1), left='y1*', right=[f'y{j}*' for j in range(2, 9)], method='ridge', threads=1)",
+        "simulate(series=10_000, rows=10_000)",
+    ],
 )
 def test_a_lack_of_memory_is_a_memory_error(call):
-    script = CAPPED.format(rows=400_000, call=call)
+    script = CAPPED.format(call=call)
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "more memory" in result.stdout and result.stdout.endswith("\n0\n") and not result.stderr, result.stderr
 
@@ -162,11 +167,12 @@ def results():
 
 
 def assert_declared(part):
-    """Each declared attribute is there, and so are those of its parts."""
+    """Each key is declared, each declared attribute is there, and so it is with its parts."""
+    assert part.to_dict().keys() <= {name.removesuffix("_") for name in get_type_hints(type(part))}
     for name, kind in get_type_hints(type(part)).items():
         value = getattr(part, name)
-        assert value is not None or "None" in str(kind), f"{type(part).__name__}.{name}"
-        assert value is None or isinstance(value, np.ndarray) == ("ndarray" in str(kind)), name
+        assert value is not None or type(None) in get_args(kind), f"{type(part).__name__}.{name}"
+        assert value is None or isinstance(value, np.ndarray) == bool(re.match(r"numpy\.ndarray", str(kind))), name
         for item in value if isinstance(value, list) else [value]:
             if hasattr(item, "to_dict"):
                 assert_declared(item)

@@ -35,6 +35,8 @@ class Part:
     """A read-only record with the keys of the command line's JSON."""
 
     _fields: dict[str, Any]
+    # Or pytest would collect the record called `Test` from any module that imports it.
+    __test__ = False
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.__dict__["_fields"] = fields
