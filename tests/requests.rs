@@ -89,6 +89,8 @@ fn a_request_is_checked_whoever_makes_it() {
     assert_eq!(refusal(Request { command: Command::Data {}, data: Default::default() }), "this command needs data");
     let logged = serde_json::from_value(json!({"covariance": {}, "data": {"log": true}})).unwrap();
     assert_eq!(refusal(logged), "`log` needs the rows, not their covariance");
+    let limit = serde_json::from_value(json!({"table": {"johansen": {"drift": true}}})).unwrap();
+    assert_eq!(refusal(limit), "`lags` and `drift` have no effect on the limit law");
     let ragged = json!({"covariance": {"names": ["a", "b"], "matrix": [[1.0, 0.0], [0.0]]}});
     assert_eq!(refusal(serde_json::from_value(ragged).unwrap()), "the covariance matrix is not square");
 }

@@ -136,14 +136,14 @@ impl Session {
     /// Prints an outcome, and draws its plot.
     pub fn show(&self, outcome: &Outcome, format: Format) -> Result<()> {
         let (table, warnings) = (self.options.table.as_deref(), outcome.warnings());
-        let document = match table {
-            Some(name) => outcome.document().only(name)?,
-            None if format == Format::Json => Document::default(),
-            None => outcome.document(),
-        };
         let page = match (outcome, format, table) {
             (Outcome::Study(findings), Format::Text, None) => Some(findings.html()?),
             _ => None,
+        };
+        let document = match table {
+            Some(name) => outcome.document().only(name)?,
+            None if format == Format::Json || page.is_some() => Document::default(),
+            None => outcome.document(),
         };
         if let Some(path) = &self.options.plot {
             render::save_plot(&Figure::pick(outcome.figures(), self.options.figure.as_deref())?, path)?;

@@ -104,8 +104,7 @@ impl Sensitivity {
             .columns()
             .zip(&scales)
             .map(|(column, (centre, _))| column.iter().map(|value| value - centre).collect::<Vec<_>>());
-        let serial =
-            serial_dependence(centred, panel.names(), "give independent runs, or ignore this if they were only sorted");
+        let serial = serial_dependence(centred, panel.names(), "give independent runs (sorting them does no harm)");
         let warnings = panel.notes().iter().cloned().chain(serial).chain(warnings.pop().flatten()).collect();
         Ok(SensitivityRanking { subsets, outputs, degree: self.degree, sample: panel.sample(), warnings })
     }

@@ -4,7 +4,7 @@ use crate::laws::Wachter;
 use crate::tables::{
     AiryTable, CcaTable, CriticalValues, HighDimTable, JohansenTable, Tabulation, UnitRootTable, WachterTable,
 };
-use crate::{Result, Run};
+use crate::{Error, Opt, Result, Run};
 use serde::{Deserialize, Serialize};
 
 /// Which laws to tabulate, and how.
@@ -55,6 +55,10 @@ impl TableRequest {
     pub(crate) fn run(self, run: Run) -> Result<CriticalValues> {
         let tabulation = Tabulation { run, ..self.tabulation };
         match self.laws {
+            Laws::Johansen(family) if family.observations.is_empty() && (family.drift || family.lags != 1) => {
+                let message = format!("{} and {} have no effect on the limit law", Opt::Lags, Opt::Drift);
+                Err(Error::usage(message, format!("leave them out, or give {}", Opt::Observations)))
+            }
             Laws::Johansen(family) => tabulation.table(&family),
             Laws::Airy(family) => tabulation.table(&family),
             Laws::HighDim(family) => tabulation.table(&family),
