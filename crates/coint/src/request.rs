@@ -22,7 +22,7 @@ pub const HOLDOUT_SHARE: f64 = 0.3;
 /// let request: Request = serde_json::from_str(r#"{"rank": {"lags": "2"}, "data": {"columns": ["y1", "y3"]}}"#)?;
 /// let source = Simulation { rank: 1, ..Default::default() }.run()?;
 /// let outcome = request.run(Some(&source), Run::default())?;
-/// assert_eq!(serde_json::to_value(&outcome)?["rank"], 1);
+/// assert_eq!(serde_json::to_value(&outcome)?["sample"]["columns"][1], "y3");
 /// println!("{outcome}");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
