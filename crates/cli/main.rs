@@ -24,7 +24,12 @@ struct Cli {
 
 fn as_flag(option: coint::Opt, value: Option<&str>) -> String {
     let flag = format!("--{}", option.name().replace('_', "-"));
-    value.map(|value| format!("{flag} {value}")).unwrap_or(flag)
+    let is_plain = |value: &str| value.chars().all(|c| c.is_alphanumeric() || ",.:_-+/%=".contains(c));
+    match value {
+        Some(value) if is_plain(value) => format!("{flag} {value}"),
+        Some(value) => format!("{flag} {}", shlex::try_quote(value).unwrap_or(value.into())),
+        None => flag,
+    }
 }
 
 fn main() -> ExitCode {

@@ -12,7 +12,7 @@ pub use coint_core::{
     Preparation, Ragged, Report, Result, Sample, Source, Spelling, Stamp, Table, Test, Warning, select, spell_options,
 };
 #[cfg(feature = "io")]
-pub use coint_io::{Decimal, Files, Layout, Reader, polars, read};
+pub use coint_io::{Cell, Decimal, Files, Frame, Layout, Reader, Values, polars, read};
 pub use coint_johansen::{Statistic, Vecm};
 pub use coint_linalg::{Mat, MatRef};
 pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run, Stream};

@@ -36,7 +36,8 @@ impl Command {
             Self::Cca(_) => Outline::new(&[CCA_TABLES], &["scores spectrum bias"]),
             Self::Covariance(_) => Outline::new(&[CCA_TABLES], &["spectrum bias"]),
             Self::Sensitivity(_) => Outline::new(&["subsets"], &[]),
-            Self::Data {} | Self::Simulate(_) => Outline::new(&["coverage"], &["series"]),
+            Self::Data {} => Outline::new(&["coverage", "readings"], &["series"]),
+            Self::Simulate(_) => Outline::new(&["coverage"], &["series"]),
             Self::Table(_) | Self::Merge(_) => Outline::new(&["quantiles rows p-values surfaces"], &["density"]),
         }
     }

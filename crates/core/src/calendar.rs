@@ -1,6 +1,6 @@
 //! Time stamps and the spacing between them.
 
-use crate::{Frequency, Period, Result};
+use crate::Frequency;
 use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime};
 use serde::Serialize;
 use std::cmp::Ordering;
@@ -108,11 +108,6 @@ impl Stamp {
         (self.local_micros().div_euclid(DAY) + 3).rem_euclid(7) >= 5
     }
 
-    /// The first and last microsecond of a [`Period`], on the clock that was typed.
-    pub fn span(text: &str, dated: bool) -> Result<(i64, i64)> {
-        Ok(Period::parse(text, dated)?.span)
-    }
-
     /// The `count` stamps that would follow `stamps` at their own rhythm, which keeps to weekdays and
     /// to month ends if they do. Public holidays are not known.
     pub fn following(stamps: &[Self], count: usize) -> Vec<Self> {
@@ -215,15 +210,5 @@ mod tests {
         assert_eq!(next_two(&[(2024, 3, 2), (2024, 3, 3), (2024, 3, 4)]), ["2024-03-05", "2024-03-06"]);
         assert_eq!(next_two(&[(2023, 10, 31), (2023, 11, 30), (2023, 12, 29)]), ["2024-01-31", "2024-02-29"]);
         assert_eq!(next_two(&[(1987, 1, 1), (1987, 4, 1), (1987, 7, 1)]), ["1987-10-01", "1988-01-01"]);
-    }
-
-    #[test]
-    fn a_typed_period_covers_all_of_its_days() {
-        let last_day = |text| Stamp::Instant(Stamp::span(text, true).unwrap().1).to_day().to_string();
-        assert_eq!(
-            ["2020", "2020-02", "2020Q2", "2020-03-09"].map(last_day),
-            ["2020-12-31", "2020-02-29", "2020-06-30", "2020-03-09"]
-        );
-        assert!(["2020Q0", "2020-13", "03/04/2020", "20-01-02"].iter().all(|text| Stamp::span(text, true).is_err()));
     }
 }

@@ -4,7 +4,6 @@ use crate::{
 };
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-const SHOWN_READINGS: usize = 5;
 const PLOTTED_SERIES: usize = 8;
 
 /// A panel as every analysis sees it, and how it came from its source.
@@ -51,10 +50,6 @@ impl Report for Dataset {
     fn document(&self) -> Document<'_> {
         let (panel, mut document) = (&self.panel, Document::default());
         document.say(format!("The panel has {}.", panel.sample()));
-        for Reading { source, options } in self.readings.iter().take(SHOWN_READINGS) {
-            let options: Vec<String> = options.iter().map(|stated| stated.option.set(&stated.value)).collect();
-            document.say(format!("Read {source} as: {}", options.join(" ")));
-        }
         let row = |(source, values): (&Coverage, &[f64])| {
             let Coverage { column, start, end, values: count, blanks } = source;
             let shown = |value: f64| {
@@ -67,6 +62,14 @@ impl Report for Dataset {
         document.show(
             Table::new("coverage", "Each series before it was aligned with the others", header, rows).on_screen(40),
         );
+        let reading = |Reading { source, options }: &Reading| {
+            let options: Vec<String> = options.iter().map(|stated| stated.option.set(&stated.value)).collect();
+            row![source, options.join(" ")]
+        };
+        if !self.readings.is_empty() {
+            let (title, rows) = ("How each file was read", self.readings.iter().map(reading));
+            document.show(Table::new("readings", title, ["file", "as if with"], rows).on_screen(10));
+        }
         document
     }
 

@@ -16,7 +16,7 @@ use chrono::{DateTime, Months, NaiveDate, NaiveDateTime};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Period {
     /// The first and the last microsecond on the clock that was typed.
-    pub(crate) span: (i64, i64),
+    span: (i64, i64),
     /// The microseconds by which that clock is ahead of UTC.
     offset: Option<i64>,
 }
@@ -86,5 +86,20 @@ fn calendar_span(text: &str) -> Option<(i64, i64)> {
         }
         (_, Some((year, month))) => months(year, month.parse().ok()?, 1),
         _ => months(text, 1, 12),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_typed_period_covers_all_of_its_days() {
+        let last_day = |text| Stamp::Instant(Period::parse(text, true).unwrap().span.1).to_day().to_string();
+        assert_eq!(
+            ["2020", "2020-02", "2020Q2", "2020-03-09"].map(last_day),
+            ["2020-12-31", "2020-02-29", "2020-06-30", "2020-03-09"]
+        );
+        assert!(["2020Q0", "2020-13", "03/04/2020", "20-01-02"].iter().all(|text| Period::parse(text, true).is_err()));
     }
 }

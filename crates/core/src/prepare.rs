@@ -132,9 +132,12 @@ impl Preparation {
     fn demand(&self, definitions: &[Definition]) -> Demand {
         let looks_back = (definitions.iter().flat_map(|definition| definition.expression.parts()))
             .any(|part| matches!(part, Expression::Call(function, _) if *function != Function::Log));
-        let columns = self.columns.iter().chain(inputs(definitions).filter(|_| !self.columns.is_empty()));
+        // Dummies alone name no series, and take their dates from all.
+        let is_new = |name: &String| definitions.iter().any(|definition| definition.name == name.trim());
+        let is_dummies = self.columns.iter().all(is_new) && inputs(definitions).next().is_none();
         Demand {
-            columns: columns.map(|name| name.trim().into()).collect(),
+            columns: self.columns.iter().filter(|_| !is_dummies).map(|name| name.trim().into()).collect(),
+            inputs: inputs(definitions).cloned().collect(),
             field: self.field.clone(),
             resample: self.resample,
             is_cross_section: self.is_cross_section,

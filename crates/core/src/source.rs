@@ -20,15 +20,23 @@ pub struct Demand {
     pub resample: Option<Frequency>,
     /// Whether rows without dates are separate observations, so that groups of them may lie below one another.
     pub is_cross_section: bool,
+    /// The columns that definitions read.
+    pub(crate) inputs: Vec<String>,
     pub(crate) from: Option<String>,
     pub(crate) to: Option<String>,
 }
 
 impl Demand {
+    /// Whether `name` is asked for as it is written, with no wildcard.
+    pub fn names(&self, name: &str) -> bool {
+        self.columns.iter().chain(&self.inputs).any(|own| own == name)
+    }
+
     /// Whether the series called `name` may be needed.
     pub fn wants(&self, name: &str) -> bool {
         // A list on the command line is split at its commas, also within a name.
         self.columns.is_empty()
+            || self.names(name)
             || matches_any(&self.columns, name)
             || name.split_once(',').is_some_and(|(head, _)| matches_any(&self.columns, head.trim()))
     }

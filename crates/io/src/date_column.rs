@@ -1,104 +1,199 @@
-//! A column of date cells to time stamps.
+//! A column of date cells to time stamps. The whole column settles what a single cell leaves open.
 
-use crate::date_cell::{DateCell, Written, known};
-use coint_core::{Error, Result, Stamp};
+use crate::Layout;
+use crate::date_cell::{DateCell, Written, known, period};
+use crate::date_numbers::numbered_dates;
+use coint_core::{Error, Opt, Result, Stamp};
+use std::borrow::Cow;
 
-const DAY: i64 = 86_400_000_000;
+pub(crate) const DAY: i64 = 86_400_000_000;
 /// A weekend with holidays is up to this many times the usual gap.
 const EVEN: i64 = 5;
-const FORMAT_HELP: &str = "say how dates are written with --date-format: dmy, mdy, ymd, or a pattern such as %d/%m/%Y";
 
 /// The positions of (day, month, year) among three numbers.
 type Order = [usize; 3];
 const ORDERS: [(&str, Order); 3] = [("dmy", [0, 1, 2]), ("mdy", [1, 0, 2]), ("ymd", [2, 1, 0])];
 
+/// The stamp of each row that has one.
+pub(crate) struct Stamps {
+    pub stamps: Vec<Option<Stamp>>,
+    /// The length of each row's period, if the column mixes years, quarters and months; else empty.
+    pub months: Vec<u8>,
+}
+
+fn format_help() -> String {
+    format!("say how dates are written with {}: dmy, mdy, ymd, or a pattern such as %d/%m/%Y", Opt::DateFormat)
+}
+
 pub(crate) fn check_format(format: &str) -> Result<()> {
     if format.contains('%') || ORDERS.iter().any(|(name, _)| *name == format) {
         return Ok(());
     }
-    Err(Error::usage(format!("`{format}` is not a date format"), FORMAT_HELP))
+    Err(Error::usage(format!("`{format}` is not a date format"), format_help()))
 }
 
 pub(crate) fn unreadable(place: &str, cell: &str) -> Error {
-    Error::input(format!("{place}: `{cell}` is not a date"), format!("correct it, or {FORMAT_HELP}"))
+    let cell: String = cell.chars().take(60).collect();
+    let help = format!("correct it, or {}; {} names another column", format_help(), Opt::Date);
+    Error::input(format!("{place}: `{cell}` is not a date"), help)
 }
 
-pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, source: &str) -> Result<Vec<Stamp>> {
-    let midnights = if cells.iter().any(DateCell::is_written) {
-        written_dates(cells, format, source)?
-    } else {
-        numbered_dates(cells, source)?
+/// The position and date of each heading that is one, if they run in order and fill most of the header.
+pub(crate) fn date_headings<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+    layout: &Layout,
+) -> Option<Vec<(usize, DateCell)>> {
+    let date = |(j, name): (usize, &str)| {
+        let date = (name.len() >= 4 && name.contains(|c: char| c.is_ascii_digit()))
+            .then(|| DateCell::parse(name, layout.date_format.as_deref()))?;
+        date.filter(|date| date.is_written() || (date.is_year() && !date.is_serial_or_early())).map(|date| (j, date))
     };
-    let is_zoned = cells.iter().any(|cell| cell.clock.offset != 0);
-    let stamp = |(midnight, cell): (&i64, &DateCell)| {
-        let utc = midnight + cell.clock.micros - i64::from(cell.clock.offset) * 1_000_000;
-        if is_zoned { Stamp::Zoned(utc, cell.clock.offset) } else { Stamp::Instant(utc) }
+    let first = names.clone().enumerate().take(60).find_map(date)?.0;
+    let dates: Vec<(usize, DateCell)> = names.clone().enumerate().filter_map(date).collect();
+    let others = names.skip(first).filter(|name| !name.is_empty()).count() - dates.len();
+    let mut years: Vec<f64> = dates.iter().filter_map(|(_, date)| date.number()).collect();
+    years.dedup();
+    let steps = years.windows(2).map(|pair| pair[1] - pair[0]);
+    let is_ordered = steps.clone().all(|step| (1.0..=10.0).contains(&step))
+        || steps.into_iter().all(|step| (-10.0..=-1.0).contains(&step));
+    let differ = dates.iter().any(|(_, date)| *date != dates[0].1);
+    (dates.len() >= 3 && dates.len() > others && is_ordered && differ && (first > 0 || dates.len() >= 8))
+        .then_some(dates)
+}
+
+pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, source: &str) -> Result<Stamps> {
+    let filled: Cow<'_, [DateCell]> = match cells.iter().any(DateCell::is_blank) {
+        true => cells.iter().copied().filter(|cell| !cell.is_blank()).collect(),
+        false => cells.into(),
     };
-    Ok(midnights.iter().zip(cells).map(stamp).collect())
+    let is_written = filled.iter().any(DateCell::is_written);
+    let filled = if is_written { with_periods(filled, source)? } else { filled };
+    let midnights = if is_written { written_dates(&filled, format, source)? } else { numbered_dates(&filled, source)? };
+    let is_zoned = filled.iter().any(|cell| cell.clock.offset != 0);
+    let is_days =
+        midnights.iter().zip(filled.iter()).all(|(midnight, cell)| cell.clock.micros == 0 && midnight % DAY == 0);
+    let mut stamps = midnights.iter().zip(filled.iter()).map(|(midnight, cell)| {
+        let utc = midnight.saturating_add(cell.clock.micros - i64::from(cell.clock.offset) * 1_000_000);
+        match (is_days, is_zoned) {
+            (true, _) => Stamp::Day(midnight / DAY),
+            (_, true) => Stamp::Zoned(utc, cell.clock.offset),
+            _ => Stamp::Instant(utc),
+        }
+    });
+    let months = |cell: &DateCell| if let Written::Period(_, months) = cell.written { months } else { 0 };
+    let is_mixed =
+        filled.iter().all(|cell| months(cell) > 0) && filled.iter().any(|cell| months(cell) != months(&filled[0]));
+    let mut lengths = filled.iter().map(months);
+    Ok(Stamps {
+        stamps: cells.iter().map(|cell| if cell.is_blank() { None } else { stamps.next() }).collect(),
+        months: cells
+            .iter()
+            .take_while(|_| is_mixed)
+            .map(|cell| if cell.is_blank() { 0 } else { lengths.next().unwrap_or(0) })
+            .collect(),
+    })
+}
+
+/// Settles what the number after a year counts, and takes bare years among quarters or months as periods too.
+fn with_periods<'a>(mut cells: Cow<'a, [DateCell]>, source: &str) -> Result<Cow<'a, [DateCell]>> {
+    let pair = |cell: &DateCell| {
+        if let Written::YearAnd(year, part, is_lone) = cell.written { Some((year, part, is_lone)) } else { None }
+    };
+    let pairs: Vec<(u16, u16, bool)> = cells.iter().filter_map(pair).collect();
+    if pairs.is_empty() && !cells.iter().any(DateCell::is_year) {
+        return Ok(cells);
+    }
+    let parts: std::collections::BTreeSet<u16> = pairs.iter().map(|&(_, part, _)| part).collect();
+    let spans_years = pairs.iter().any(|(year, ..)| *year != pairs[0].0);
+    let count = match parts.last().copied().unwrap_or(0) {
+        _ if spans_years && pairs.iter().all(|&(year, part, _)| part == (year + 1) % 100) => None,
+        ..=4 if pairs.iter().all(|&(.., is_lone)| is_lone) || (spans_years && parts.len() == 4) => Some(4),
+        // A single number above twelve is a faulty month.
+        _ if parts.range(13..).count() >= 3 => Some(53),
+        _ => Some(12),
+    };
+    let has_days = cells
+        .iter()
+        .any(|cell| pair(cell).is_none() && cell.is_written() && !matches!(cell.written, Written::Period(..)));
+    for cell in cells.to_mut() {
+        let written = match (cell.written, count) {
+            (Written::YearAnd(year, part, _), Some(count)) => period(year, part, count),
+            (Written::YearAnd(year, ..), None) => period(year, 1, 1),
+            (Written::Number(year), _) => period(year as u16, 1, 1).filter(|_| cell.is_year() && !has_days),
+            (written, _) => Some(written),
+        };
+        cell.written = written.ok_or_else(|| unreadable(source, &cell.to_string()))?;
+    }
+    Ok(cells)
 }
 
 fn written_dates(cells: &[DateCell], format: Option<&str>, source: &str) -> Result<Vec<i64>> {
-    let invalid = |[a, b, c]: [u16; 3]| unreadable(source, &format!("{a:02}/{b:02}/{c:02}"));
-    let first_unordered =
-        cells.iter().find_map(|cell| if let Written::Unordered(parts) = cell.written { Some(parts) } else { None });
+    let invalid = |row: usize| unreadable(source, &cells[row].to_string());
+    let unordered = cells.iter().find(|cell| matches!(cell.written, Written::Unordered(_)));
     let given = ORDERS.iter().find(|(name, _)| Some(*name) == format);
-    let (Some([a, b, c]), None) = (first_unordered, given) else {
-        return read_in_order(cells, given.unwrap_or(&ORDERS[0]).1).map_err(|(_, parts)| invalid(parts));
+    let (Some(example), None) = (unordered, given) else {
+        return read_in_order(cells, given.unwrap_or(&ORDERS[0]).1).map_err(invalid);
     };
-    let (readings, failures): (Vec<_>, Vec<_>) =
-        ORDERS.iter().map(|&(_, order)| read_in_order(cells, order)).partition(|reading| reading.is_ok());
-    let mut readings: Vec<Vec<i64>> = readings.into_iter().flatten().collect();
-    readings.dedup();
-    if readings.len() > 1 {
-        // A wrong reading jumps back and forth by months or years, or leaves a long gap after every twelve days.
-        let travel =
-            |dates: &Vec<i64>| dates.windows(2).map(|pair| pair[0].abs_diff(pair[1]) / DAY as u64).sum::<u64>();
-        let shortest = readings.iter().map(travel).min().unwrap_or(0);
-        let any_even = readings.iter().any(|dates| is_even(dates));
-        readings.retain(|dates| if any_even { is_even(dates) } else { travel(dates) <= 20 * shortest });
-        // Scattered dates can be evenly spread by chance, but are not in order by chance.
-        let is_ordered = |dates: &Vec<i64>| dates.is_sorted() || dates.iter().rev().is_sorted();
-        if any_even && cells.len() > 12 && readings.iter().any(is_ordered) {
-            readings.retain(is_ordered);
+    let (mut readings, mut last_failure) = (vec![], 0);
+    for (_, order) in ORDERS {
+        match read_in_order(cells, order) {
+            Ok(dates) if !readings.contains(&dates) => readings.push(dates),
+            Ok(_) => {}
+            Err(row) => last_failure = last_failure.max(row),
         }
     }
-    match (readings.len(), failures.into_iter().filter_map(|failure| failure.err()).max()) {
-        (1, _) => Ok(readings.remove(0)),
-        (0, Some((_, parts))) => Err(invalid(parts)),
-        _ => Err(Error::input(
-            format!("{source}: dates such as {a:02}/{b:02}/{c:02} could have the day or the month first"),
-            FORMAT_HELP,
-        )),
+    if readings.len() <= 1 {
+        return readings.pop().ok_or_else(|| invalid(last_failure));
+    }
+    let faults: Vec<Faults> = readings.iter().map(|dates| Faults::of(dates)).collect();
+    let wins = |&i: &usize| (0..faults.len()).all(|other| other == i || faults[i].beat(&faults[other]));
+    (0..faults.len()).find(wins).map(|i| readings.swap_remove(i)).ok_or_else(|| {
+        Error::input(
+            format!("{source}: dates such as {example} could have the day, the month or the year first"),
+            format_help(),
+        )
+    })
+}
+
+/// How far a reading is from a calendar. A wrong one turns back with each new month, or leaves a hole after every
+/// twelve days.
+struct Faults {
+    turns: usize,
+    holes: usize,
+}
+
+impl Faults {
+    fn of(dates: &[i64]) -> Self {
+        let steps = |sign: i64| dates.windows(2).filter(|pair| (pair[1] - pair[0]).signum() == sign).count();
+        let mut sorted = dates.to_vec();
+        sorted.sort_unstable();
+        sorted.dedup();
+        let mut gaps: Vec<i64> = sorted.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        gaps.sort_unstable();
+        let holes = gaps.iter().filter(|&&gap| gap > EVEN * gaps[(gaps.len() - 1) / 2]).count();
+        // Shuffled rows turn at random under every reading, and a handful of dates is in order by chance.
+        Self { turns: steps(1).min(steps(-1)).min(dates.len() / 12), holes }
+    }
+
+    /// Data has real holes too, so they decide only between readings that turn alike, and only by a wide margin.
+    fn beat(&self, other: &Self) -> bool {
+        (self.turns, 4 * self.holes) < (other.turns, other.holes)
     }
 }
 
-fn is_even(dates: &[i64]) -> bool {
-    let mut sorted = dates.to_vec();
-    sorted.sort_unstable();
-    sorted.dedup();
-    let mut gaps: Vec<i64> = sorted.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    gaps.sort_unstable();
-    gaps.last().is_none_or(|&longest| longest <= EVEN * gaps[(gaps.len() - 1) / 2])
-}
-
-/// The dates, or the row and the numbers of the first cell that is none in this order.
-fn read_in_order(cells: &[DateCell], order: Order) -> std::result::Result<Vec<i64>, (usize, [u16; 3])> {
+/// The dates, or the first row that holds none in this order.
+fn read_in_order(cells: &[DateCell], order: Order) -> std::result::Result<Vec<i64>, usize> {
     let day_month_year = |cell: &DateCell| match cell.written {
         Written::ShortYear(parts) => Some(parts),
         Written::Unordered(parts) => Some(order.map(|position| parts[position])),
         _ => None,
     };
     let pivot = century_pivot(cells.iter().filter_map(day_month_year).map(|[.., year]| year));
+    let full = |year: u16| if year >= 100 { year } else { year + if year >= pivot { 1900 } else { 2000 } };
     let date = |(row, cell): (usize, &DateCell)| {
-        let full = |year: u16| if year >= 100 { year } else { year + if year >= pivot { 1900 } else { 2000 } };
-        match (
-            day_month_year(cell).map_or(Some(cell.written), |[day, month, year]| known(full(year), month, day)),
-            cell.written,
-        ) {
-            (Some(Written::Known(micros)), _) => Ok(micros),
-            (_, Written::ShortYear(parts) | Written::Unordered(parts)) => Err((row, parts)),
-            _ => Err((row, [0; 3])),
-        }
+        let written =
+            day_month_year(cell).map_or(Some(cell.written), |[day, month, year]| known(full(year), month, day));
+        written.as_ref().and_then(Written::start).ok_or(row)
     };
     cells.iter().enumerate().map(date).collect()
 }
@@ -115,41 +210,6 @@ fn century_pivot(years: impl Iterator<Item = u16>) -> u16 {
     }
 }
 
-/// Years, `202001`, `20200131`, `202001311600`, spreadsheet serials, or epochs in seconds to nanoseconds.
-pub(crate) fn numbered_dates(cells: &[DateCell], source: &str) -> Result<Vec<i64>> {
-    let number = |cell: &DateCell| if let Written::Number(number) = cell.written { Some(number) } else { None };
-    let numbers: Vec<f64> = cells.iter().map(number).collect::<Option<_>>().ok_or_else(|| {
-        let message = format!("{source}: the time stamps are rounded like 1.68705E+12, so their dates are lost");
-        Error::input(message, "download the file again, and do not save it from a spreadsheet")
-    })?;
-    let largest = numbers.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
-    let digits = largest.log10().floor().max(0.0) as u32 + 1;
-    let compact = |number: f64| {
-        let text = (number.fract() == 0.0 && matches!(digits, 4 | 6 | 8 | 12 | 14)).then_some(number as u64)?
-            * 10u64.pow(14 - digits);
-        let part = |position: u32, unused: u16| {
-            if position + digits >= 14 { (text / 10u64.pow(position) % 100) as u16 } else { unused }
-        };
-        let year = (text / 10u64.pow(10)) as u16;
-        let Written::Known(midnight) =
-            known(year, part(8, 1), part(6, 1)).filter(|_| year < 2200 && (digits < 12 || year >= 1900))?
-        else {
-            return None;
-        };
-        Some(midnight + (i64::from(part(4, 0)) * 3600 + i64::from(part(2, 0)) * 60 + i64::from(part(0, 0))) * 1_000_000)
-    };
-    // Some exchanges changed their unit midway, so a recent epoch has the unit of its own size.
-    let unit = |size: f64| [1e6, 1e3, 1.0, 1e-3].into_iter().find(|unit| size * unit < 7e15);
-    let is_recent = numbers.iter().all(|&number| unit(number).is_some_and(|unit| number * unit > 3e14));
-    let date = |&number: &f64| match digits {
-        5 => (number > 60.0).then(|| ((number - 25_569.0) * 86_400.0).round() as i64 * 1_000_000),
-        ..=8 => compact(number),
-        _ if compact(largest).is_some() => compact(number),
-        _ => Some((number * unit(if is_recent { number } else { largest })?).round() as i64),
-    };
-    numbers.iter().map(|number| date(number).ok_or_else(|| unreadable(source, &number.to_string()))).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -159,7 +219,7 @@ mod tests {
     fn read(cells: &[String]) -> Result<Vec<String>> {
         let cells: Vec<_> =
             cells.iter().map(|cell| DateCell::parse(cell, None).unwrap_or_else(|| panic!("{cell}"))).collect();
-        Ok(stamps(&cells, None, "test")?.iter().map(|stamp| stamp.to_day().to_string()).collect())
+        Ok(stamps(&cells, None, "test")?.stamps.iter().flatten().map(|stamp| stamp.to_day().to_string()).collect())
     }
 
     #[test]
@@ -211,6 +271,6 @@ mod tests {
         let months =
             |count: usize| (0..count).map(|i| format!("01/{:02}/{}", i % 12 + 1, 53 + i / 12)).collect::<Vec<_>>();
         assert_eq!(read(&months(30)).unwrap()[1], "1953-02-01");
-        assert!(read(&months(9)).unwrap_err().help().contains("--date-format"));
+        assert!(read(&months(9)).unwrap_err().help().contains("date_format"));
     }
 }

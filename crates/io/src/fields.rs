@@ -1,151 +1,177 @@
-//! Which columns of a table are series, and what they are called.
+//! Which columns of numbers are series, and what they are called.
 
-use crate::container::Old as Reader;
-use coint_core::{Error, Result, listed};
+use crate::candles::Candle;
+use crate::dating::is_newest_first;
+use crate::table::Task;
+use crate::table::{Cells, Table};
+use crate::timeline::When;
+use crate::vocabulary::{Field, squeezed, words};
+use coint_core::{Code, Error, Opt, Result, Warning, listed};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    Numbers,
-    Text,
-    /// Dates and row numbers.
-    Ignored,
+/// A column that holds a series. One without a name is called after its symbol or its file.
+pub(crate) struct Value {
+    pub column: usize,
+    pub name: Option<String>,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) struct Heading {
-    pub name: String,
-    /// The symbol from a second header row.
-    pub symbol: Option<String>,
-    pub role: Role,
+pub(crate) struct Choice {
+    pub values: Vec<Value>,
+    /// The field, if one was picked from several.
+    pub field: Option<String>,
+    pub note: Option<Warning>,
 }
 
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+/// The `numeric` columns of a table, and the field that each one's heading names.
+struct Columns<'a> {
+    table: &'a Table,
+    numeric: &'a [usize],
+    fields: Vec<Option<(Field, String)>>,
 }
 
-fn squeezed(name: &str) -> String {
-    words(name).collect::<String>().to_lowercase()
-}
+impl Columns<'_> {
+    fn name(&self, i: usize) -> &str {
+        self.table.columns[self.numeric[i]].name()
+    }
 
-pub(crate) fn is_date_word(name: &str) -> bool {
-    let name = squeezed(name);
-    ["date", "time", "period", "stamp", "datum"].iter().any(|word| name.contains(word))
-        || ["day", "week", "month", "quarter", "year", "unix", "epoch", "ts", "dt", "yyyymm", "yyyymmdd"]
-            .contains(&name.as_str())
-}
+    fn symbol(&self, i: usize) -> Option<&String> {
+        self.table.columns[self.numeric[i]].heading.symbol.as_ref()
+    }
 
-pub(crate) fn is_symbol_word(name: &str) -> bool {
-    let known = [
-        "symbol",
-        "ticker",
-        "tic",
-        "pair",
-        "instrument",
-        "asset",
-        "series",
-        "seriesid",
-        "variable",
-        "name",
-        "code",
-        "id",
-        "permno",
-        "isin",
-    ];
-    known.contains(&squeezed(name).as_str())
-}
+    fn matching(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.numeric.len()).filter(|&i| test(i)).collect()
+    }
 
-/// What a column of a price file holds. Of the prices, the first that a file has is its series.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Field {
-    AdjustedClose,
-    Close,
-    Price,
-    Range,
-    Activity,
-}
+    fn field(&self, i: usize) -> Option<Field> {
+        self.fields[i].as_ref().map(|(field, _)| *field)
+    }
 
-impl Field {
-    /// The field that a heading names, and the words that remain, such as the `BTC` of `BTC_close`.
-    pub fn of(name: &str) -> Option<(Self, String)> {
-        let (mut found, mut is_adjusted, mut rest) = (vec![], false, vec![]);
-        for word in words(name.split('(').next()?) {
-            match word.to_lowercase().as_str() {
-                "adj" | "adjusted" => is_adjusted = true,
-                "adjclose" | "adjustedclose" | "closeadj" => found.push(Self::AdjustedClose),
-                "close" | "closing" | "last" | "settle" | "schluss" | "schlusskurs" => found.push(Self::Close),
-                "price" | "value" => found.push(Self::Price),
-                "open" | "opening" | "high" | "low" | "prev" | "previous" | "bid" | "ask" => found.push(Self::Range),
-                "volume" | "vol" | "marketcap" | "cap" | "change" | "dividends" | "splits" => {
-                    found.push(Self::Activity)
-                }
-                "total" | "market" | "stock" | "px" => {}
-                digit if digit.len() == 1 && digit.parse::<u8>().is_ok() => {}
-                _ => rest.push(word),
-            }
-        }
-        let field = match (found.iter().copied().max(), is_adjusted) {
-            (Some(other @ (Self::Range | Self::Activity)), _) => other,
-            (_, true) => Self::AdjustedClose,
-            _ => found.into_iter().min()?,
+    /// The best price of a table whose headings are those of a price file.
+    fn prices(&self) -> Vec<usize> {
+        let Some(best) =
+            (0..self.numeric.len()).filter_map(|i| self.field(i)).min().filter(|&best| best <= Field::Price)
+        else {
+            return vec![];
         };
-        Some((field, rest.join("-")))
+        let is_bare = |i: usize| {
+            self.fields[i].as_ref().is_some_and(|(field, rest)| rest.is_empty() || *field == Field::Activity)
+        };
+        let has_range = self.matching(|i| self.field(i) == Some(Field::Range)).len() >= 2;
+        let has_symbols = (0..self.numeric.len()).any(|i| self.symbol(i).is_some());
+        if !(has_symbols || has_range || (0..self.numeric.len()).all(|i| self.name(i).is_empty() || is_bare(i))) {
+            return vec![];
+        }
+        let bare = self.matching(|i| self.field(i) == Some(best) && is_bare(i));
+        match bare.first() {
+            Some(_) if has_symbols => bare,
+            // Of `Close` and `Settle` in one file, the first is the series.
+            Some(&first) => vec![first],
+            None => self.matching(|i| self.field(i) == Some(best)),
+        }
     }
 
-    pub fn is_price(name: &str) -> bool {
-        Self::of(name).is_some_and(|(field, _)| field <= Self::Price)
+    /// The observations of a statistical table, whose other numbers are codes such as the decimals or the unit.
+    fn observations(&self) -> Vec<usize> {
+        let has_labels = self.table.columns.iter().any(|column| matches!(column.cells, Cells::Labels(_)));
+        let is_code = |i: usize| {
+            let mut values =
+                self.table.columns[self.numeric[i]].head().unwrap_or_default().iter().filter(|value| !value.is_nan());
+            let first = values.next();
+            values.all(|value| Some(value) == first)
+        };
+        let is_value = |i: usize| match squeezed(self.name(i)).as_str() {
+            "obsvalue" | "obsvalueobservationvalue" => true,
+            "value" => has_labels && (0..self.numeric.len()).all(|other| other == i || is_code(other)),
+            _ => false,
+        };
+        self.matching(|i| has_labels && is_value(i))
+    }
+
+    /// The columns that a stated field names: by their heading, by their place in a candle, or by a word.
+    fn stated(&self, wanted: &str, candle: Option<Candle>, is_price_file: bool) -> Vec<usize> {
+        let in_candle = candle.and_then(|Candle { open, high, low, close }| {
+            let last = open.max(high).max(low).max(close);
+            let places = [("open", open), ("high", high), ("low", low), ("close", close), ("volume", last + 1)];
+            places.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, column)| column)
+        });
+        let (plain, column) = (squeezed(wanted), self.table.find(wanted).or(in_candle));
+        let choices = [
+            self.matching(|i| squeezed(self.name(i)) == plain),
+            self.matching(|i| Some(self.numeric[i]) == column),
+            self.matching(|i| is_price_file && words(self.name(i)).any(|word| word.eq_ignore_ascii_case(wanted))),
+        ];
+        choices.into_iter().find(|chosen| !chosen.is_empty()).unwrap_or_default()
+    }
+
+    fn all(&self) -> Vec<Value> {
+        let value = |(i, &column): (usize, &usize)| {
+            let name = match (self.name(i), self.symbol(i)) {
+                ("", _) => (self.numeric.len() > 1).then(|| format!("column{}", column + 1)),
+                (name, Some(symbol)) => Some(format!("{symbol}.{name}")),
+                (name, None) => Some(name.into()),
+            };
+            Value { column, name }
+        };
+        self.numeric.iter().enumerate().map(value).collect()
     }
 }
 
-/// The columns that hold series. One without a name is called after its symbol or its file.
-pub(crate) fn series_columns(
-    headings: &[Heading],
-    reader: &Reader,
-    source: &str,
-) -> Result<Vec<(usize, Option<String>)>> {
-    let numeric: Vec<usize> = (0..headings.len()).filter(|&j| headings[j].role == Role::Numbers).collect();
-    let named: Vec<usize> = numeric.iter().copied().filter(|&j| !headings[j].name.is_empty()).collect();
-    let fields: Vec<_> = headings.iter().map(|heading| Field::of(&heading.name)).collect();
-    let field = |j: usize| fields[j].as_ref().map(|(field, _)| *field);
-    let best = named.iter().filter_map(|&j| field(j)).min().filter(|&best| best <= Field::Price);
-    let has_symbols = headings.iter().any(|heading| heading.symbol.is_some());
-    let is_bare =
-        |&j: &usize| fields[j].as_ref().is_some_and(|(field, rest)| rest.is_empty() || *field == Field::Activity);
-    let has_range = named.iter().filter(|&&j| field(j) == Some(Field::Range)).count() >= 2;
-    let is_asked_by_name = named.iter().any(|&j| reader.demand.columns.contains(&headings[j].name));
-    let is_price_file =
-        has_symbols || (best.is_some() && !is_asked_by_name && (has_range || named.iter().all(is_bare)));
-
-    let mut chosen: Vec<usize> = named.iter().copied().filter(|&j| is_price_file && field(j) == best).collect();
-    if let Some(wanted) = &reader.demand.field {
-        let is_exact = |&j: &usize| squeezed(&headings[j].name) == squeezed(wanted);
-        let has_word =
-            |&j: &usize| is_price_file && words(&headings[j].name).any(|word| word.eq_ignore_ascii_case(wanted));
-        chosen = named.iter().copied().filter(is_exact).collect();
-        if chosen.is_empty() {
-            chosen = named.iter().copied().filter(has_word).collect();
-        }
+pub(crate) fn values(table: &Table, numeric: &[usize], when: &When, task: Task<'_>) -> Result<Choice> {
+    let Task { demand, origin, .. } = task;
+    let columns =
+        Columns { table, numeric, fields: numeric.iter().map(|&j| Field::of(table.columns[j].name())).collect() };
+    let every =
+        |note| Ok(Choice { values: columns.all(), field: demand.field.clone().filter(|field| field == "*"), note });
+    let is_asked_by_name = (0..numeric.len()).any(|i| columns.symbol(i).is_none() && demand.names(columns.name(i)));
+    if demand.field.as_deref().map_or(is_asked_by_name, |field| field == "*") {
+        return every(None);
+    }
+    let mut chosen = Some(columns.observations()).filter(|found| !found.is_empty()).unwrap_or_else(|| columns.prices());
+    let candle = (chosen.is_empty() && when.anchor().is_some()).then(|| Candle::find(table, numeric)).flatten();
+    let candle = candle.map(|candle| if is_newest_first(when, table, task) { candle.reversed() } else { candle });
+    let mut note = None;
+    if let Some(Candle { close, .. }) = candle {
+        chosen = columns.matching(|i| numeric[i] == close);
+        let (name, field, all) = (table.columns[close].name(), Opt::Field, Opt::Field.set("*"));
+        let message = format!(
+            "{} holds candles, and `{name}` is their close; {field} picks another column, and {all} all",
+            origin.name
+        );
+        note = (!name.is_empty() && demand.field.is_none()).then(|| Warning::new(Code::SkippedColumn, message));
+    }
+    if let Some(wanted) = &demand.field {
+        let is_price_file = !chosen.is_empty();
+        chosen = columns.stated(wanted, candle, is_price_file);
+        let message = format!("{} has no field `{wanted}`", origin.name);
         if chosen.is_empty() && is_price_file {
-            let mut names: Vec<&str> = named.iter().map(|&j| headings[j].name.as_str()).collect();
+            let mut names: Vec<String> = numeric
+                .iter()
+                .map(|&j| {
+                    table.columns[j]
+                        .heading
+                        .symbol
+                        .as_ref()
+                        .map_or_else(|| table.label(j), |_| table.columns[j].name().into())
+                })
+                .collect();
             names.dedup();
-            return Err(Error::input(
-                format!("{source} has no field `{wanted}`"),
-                format!("its fields are {}", listed(&names)),
-            ));
+            return Err(Error::input(message, format!("its fields are {}", listed(&names))));
         }
+        // Among several files, the field is meant for the price files.
+        note = (chosen.is_empty() && numeric.len() > 1)
+            .then(|| Warning::new(Code::SkippedColumn, message + ", so all its columns were read"));
     }
-    if chosen.is_empty() {
-        let is_alone = numeric.len() == 1;
-        let name = |j: usize| match &headings[j].name {
-            name if name.is_empty() => (!is_alone).then(|| format!("column{}", j + 1)),
-            name => Some(name.clone()),
-        };
-        return Ok(numeric.iter().map(|&j| (j, name(j))).collect());
-    }
-    // Of `Close` and `Last` in one file, the first is the series.
-    let owner = |j: usize| {
-        headings[j].symbol.clone().or_else(|| Some(fields[j].as_ref()?.1.clone()).filter(|_| chosen.len() > 1))
+    let Some(&first) = chosen.first() else { return every(note) };
+    let owner = |i: usize| {
+        columns.symbol(i).cloned().or_else(|| Some(columns.fields[i].as_ref()?.1.clone()).filter(|_| chosen.len() > 1))
     };
-    let mut columns: Vec<_> = chosen.iter().map(|&j| (j, owner(j).filter(|owner| !owner.is_empty()))).collect();
-    columns.dedup_by(|later, earlier| later.1.is_none() && earlier.1.is_none());
-    Ok(columns)
+    let values = chosen
+        .iter()
+        .map(|&i| Value { column: numeric[i], name: owner(i).filter(|owner| !owner.is_empty()) })
+        .collect();
+    let field = match chosen.iter().all(|&i| columns.name(i) == columns.name(first)) {
+        true if columns.name(first).is_empty() => Some(table.label(numeric[first])),
+        true => Some(columns.name(first).to_string()),
+        false => words(columns.name(first)).find(|word| Field::is_price(word)).map(String::from),
+    };
+    Ok(Choice { values, field: demand.field.clone().or(field), note })
 }

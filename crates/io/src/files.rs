@@ -1,9 +1,10 @@
 //! Files as a source of series.
 
 use crate::Layout;
-use crate::container::{self, Origin};
+use crate::container;
 use crate::number::clean;
 use crate::reader::With;
+use crate::table::Origin;
 use coint_core::{Contents, Demand, Error, Missing, Preparation, Result, Source};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

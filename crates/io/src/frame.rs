@@ -1,129 +1,114 @@
-//! Polars data frames, and through them Parquet and Arrow files.
+//! Columns that have their types already, as those of a data frame do.
 
-use crate::container::Old as Reader;
-use crate::date_cell::{Clock, DateCell, Written};
-use crate::date_column::{numbered_dates, stamps, unreadable};
-use crate::fields::{Heading, Role, is_date_word, is_symbol_word};
-use crate::number::{Decimal, is_missing, is_number, parse};
-use crate::sheet::{Labels, Numbers, Sheet, Source, Wanted};
-use coint_core::{Error, Result, Stamp};
-use polars::prelude::{Column, DataFrame, DataType, IpcReader, ParquetReader, PolarsResult, SerReader, TimeUnit};
-use std::io::Cursor;
+use crate::header::headings;
+use crate::plan::Plan;
+use crate::table::{Cell, Cells, Column, Dates, Kind, Numbers, Origin, Table, Task, usual_mark};
+use crate::{Layout, series};
+use coint_core::{Contents, Demand, Error, Result, Stamp};
 
-/// The frame in a Parquet or Arrow file, or the bytes back if they are neither.
-pub(crate) fn decode(bytes: Vec<u8>) -> std::result::Result<PolarsResult<DataFrame>, Vec<u8>> {
-    match bytes[..] {
-        [b'P', b'A', b'R', b'1', ..] => Ok(ParquetReader::new(Cursor::new(bytes)).finish()),
-        [b'A', b'R', b'R', b'O', b'W', b'1', ..] => Ok(IpcReader::new(Cursor::new(bytes)).finish()),
-        _ => Err(bytes),
-    }
+/// The values of one column of a [`Frame`].
+#[derive(Debug, Clone)]
+pub enum Values<'a> {
+    /// Numbers, with NaN for blanks.
+    Numbers(Vec<f64>),
+    /// Dates or moments.
+    Times(Vec<Option<Stamp>>),
+    /// Text, or cells of several types.
+    Cells(Vec<Cell<'a>>),
+    /// Lists, records and the like, which are skipped by name.
+    Other,
 }
 
-pub(crate) fn sheet(frame: &DataFrame, reader: &Reader, source: &Source) -> Result<Sheet> {
-    let failed = |cause: polars::prelude::PolarsError| Error::file("read", source.name.as_ref(), cause);
-    let (columns, format) = (frame.columns(), reader.date_format.as_deref());
-    if frame.height() == 0 {
-        return Err(Error::input(format!("{} has no rows of data", source.name), "check the file"));
+/// A table in memory, which is read under the same rules as a file.
+///
+/// ```
+/// use coint_core::{Demand, Stamp};
+/// use coint_io::{Frame, Layout, Values};
+/// let mut frame = Frame::default();
+/// frame.push_index("day", Values::Times(vec![Stamp::day(2024, 1, 2), Stamp::day(2024, 1, 3)]));
+/// frame.push(["Close", "ACME"], Values::Numbers(vec![10.0, 11.0]));
+/// frame.push(["Open", "ACME"], Values::Numbers(vec![9.0, 10.0]));
+/// assert_eq!(frame.contents(&Layout::default(), &Demand::default())?.parts[0].names, ["ACME"]);
+/// # Ok::<(), coint_core::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Frame<'a> {
+    /// The heading on each level, the values, and whether they are the index.
+    columns: Vec<(Vec<String>, Values<'a>, bool)>,
+}
+
+impl<'a> Frame<'a> {
+    /// Adds a column under a heading of one level or several.
+    pub fn push<Name: Into<String>>(&mut self, heading: impl IntoIterator<Item = Name>, values: Values<'a>) {
+        self.columns.push((heading.into_iter().map(Into::into).collect(), values, false));
     }
-    let first_cells = |column: &Column| strings(&column.head(Some(50))).unwrap_or_default();
-    let is_written = |column: &Column| match column.dtype() {
-        DataType::Date | DataType::Datetime(..) => true,
-        DataType::String => DateCell::parse(&first_cells(column)[0], format).is_some_and(|date| date.is_written()),
-        _ => false,
-    };
-    let is_numbered = |column: &Column| {
-        let cells = || first_cells(column).iter().map(|cell| DateCell::parse(cell, format)).collect::<Option<Vec<_>>>();
-        is_date_word(column.name()) && cells().is_some_and(|cells| numbered_dates(&cells, "").is_ok())
-    };
-    let date = columns.iter().position(is_written).or_else(|| columns.iter().position(is_numbered));
-    let heading = |column: &Column| {
-        let is_numeric = column.dtype().is_primitive_numeric() || column.dtype().is_decimal();
-        let role = match column.name().as_str() {
-            name if name.starts_with("__index_level_") || is_written(column) || is_numbered(column) => Role::Ignored,
-            name if is_symbol_word(name) => Role::Text,
-            _ if is_numeric
-                || (column.dtype().is_string() && first_cells(column).iter().any(|cell| is_number(cell))) =>
-            {
-                Role::Numbers
-            }
-            _ => Role::Text,
+
+    /// Adds a level of the index, which holds dates or keys and never a series.
+    pub fn push_index(&mut self, name: impl Into<String>, values: Values<'a>) {
+        let position = self.columns.partition_point(|(.., is_index)| *is_index);
+        self.columns.insert(position, (vec![name.into()], values, true));
+    }
+
+    /// The series, for a [`Source`](coint_core::Source) to hand on.
+    pub fn contents(self, layout: &Layout, demand: &Demand) -> Result<Contents> {
+        layout.date_format.as_deref().map_or(Ok(()), crate::date_column::check_format)?;
+        let task = Task { layout, demand, origin: &Origin { name: "the data".into(), stem: "series".into() } };
+        let table = self.table(task)?;
+        let plan = Plan::new(&table, task)?;
+        series::contents(table, plan, task)
+    }
+
+    pub(crate) fn table(self, task: Task<'_>) -> Result<Table> {
+        let Task { layout, origin, .. } = task;
+        let mut lengths = self.columns.iter().filter_map(|(_, values, _)| match values {
+            Values::Numbers(values) => Some(values.len()),
+            Values::Times(values) => Some(values.len()),
+            Values::Cells(values) => Some(values.len()),
+            Values::Other => None,
+        });
+        let rows = lengths.next().filter(|&rows| rows > 0).ok_or_else(|| {
+            Error::input(format!("{} has no rows of data", origin.name), "give at least one series with one value")
+        })?;
+        if let Some(other) = lengths.find(|&other| other != rows) {
+            let message = format!("{} has columns of {rows} and of {other} rows", origin.name);
+            return Err(Error::input(message, "give each column one value for each date"));
+        }
+        // A blank first column stands where a file has the names of the levels. Plain headings stay apart from them.
+        let depth = self.columns.iter().map(|(heading, ..)| heading.len()).max().unwrap_or(0).max(1);
+        let is_plain = |heading: &[String]| heading.iter().skip(1).all(String::is_empty);
+        let level = |i: usize| {
+            let part =
+                |heading: &Vec<String>| heading.get(i).filter(|_| !is_plain(heading)).cloned().unwrap_or_default();
+            std::iter::once(String::new()).chain(self.columns.iter().map(|(heading, ..)| part(heading))).collect()
         };
-        // pandas stores two header rows as "('Close', 'AAPL')".
-        let pair = column.name().strip_prefix("('").and_then(|name| name.strip_suffix("')")?.split_once("', '"));
-        let (name, symbol) =
-            pair.map_or((column.name().as_str(), None), |(field, symbol)| (field, Some(symbol.into())));
-        Heading { name: name.into(), symbol, role }
-    };
-    let headings: Vec<Heading> = columns.iter().map(heading).collect();
-    let wanted = Wanted::new(&headings, reader, source)?;
-    let stamps = match date {
-        Some(date) => {
-            let cells = date_cells(&columns[date], format).map_err(failed)?;
-            let cell = |(row, cell): (usize, Option<DateCell>)| {
-                cell.ok_or_else(|| {
-                    unreadable(
-                        &format!("{}, row {}", source.name, row + 1),
-                        &first_cells(&columns[date].slice(row as i64, 1))[0],
-                    )
-                })
-            };
-            stamps(&cells.into_iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?, format, &source.name)?
-        }
-        None => Stamp::row_numbers(frame.height()),
-    };
-    let numbers = wanted
-        .numbers
-        .iter()
-        .map(|(j, _)| numbers(&columns[*j], reader))
-        .collect::<PolarsResult<_>>()
-        .map_err(failed)?;
-    let labels = |&j: &usize| {
-        let mut labels = Labels::default();
-        strings(&columns[j])
-            .unwrap_or_else(|_| vec![String::new(); frame.height()])
+        let headings = headings((0..depth).map(level).collect(), ".");
+        let texts = self
+            .columns
             .iter()
-            .for_each(|entry| labels.push(entry));
-        labels
-    };
-    let texts = wanted.texts.iter().map(labels).collect();
-    Ok(Sheet { headings, wanted, stamps, numbers, texts, notes: vec![] })
-}
-
-fn strings(column: &Column) -> PolarsResult<Vec<String>> {
-    Ok(column.cast(&DataType::String)?.str()?.iter().map(|cell| cell.unwrap_or_default().trim().into()).collect())
-}
-
-fn date_cells(column: &Column, format: Option<&str>) -> PolarsResult<Vec<Option<DateCell>>> {
-    let (multiplier, divisor) = match column.dtype() {
-        DataType::Date => (86_400_000_000, 1),
-        DataType::Datetime(TimeUnit::Milliseconds, None) => (1000, 1),
-        DataType::Datetime(TimeUnit::Microseconds, None) => (1, 1),
-        DataType::Datetime(TimeUnit::Nanoseconds, None) => (1, 1000),
-        // As text, a zoned time shows its local date and its offset.
-        _ => return Ok(strings(column)?.iter().map(|cell| DateCell::parse(cell, format)).collect()),
-    };
-    let cell = |ticks: i64| {
-        Some(DateCell { written: Written::Known(ticks.checked_mul(multiplier)? / divisor), clock: Clock::default() })
-    };
-    Ok(column.cast(&DataType::Int64)?.i64()?.iter().map(|ticks| cell(ticks?)).collect())
-}
-
-fn numbers(column: &Column, reader: &Reader) -> PolarsResult<Numbers> {
-    let mut numbers = Numbers::default();
-    if column.dtype().is_string() {
-        for (row, cell) in strings(column)?.into_iter().enumerate() {
-            let value = parse(&cell, reader.decimal.unwrap_or(Decimal::Point));
-            numbers.values.push(value.unwrap_or(f64::NAN));
-            numbers
-                .words
-                .extend((value.is_none() && !is_missing(&cell) && !reader.na.contains(&cell)).then_some((row, cell)));
+            .flat_map(|(_, values, _)| if let Values::Cells(cells) = values { &cells[..rows.min(30)] } else { &[] });
+        let mark =
+            usual_mark(texts.filter_map(|cell| if let Cell::Text(text) = cell { Some(text.trim()) } else { None }));
+        let mut columns = Vec::with_capacity(self.columns.len());
+        for ((levels, values, is_index), mut heading) in self.columns.into_iter().zip(headings.into_iter().skip(1)) {
+            if is_plain(&levels) {
+                heading.name = levels.into_iter().next().unwrap_or_default();
+            }
+            let of = |kind: Kind, cells: &[Cell<'_>]| Cells::of(kind, cells, &heading.name, mark, layout, origin);
+            let cells = match values {
+                Values::Numbers(values) if crate::vocabulary::is_symbol_word(&heading.name) => {
+                    let cells: Vec<Cell<'_>> = values.into_iter().map(Cell::Number).collect();
+                    of(Kind::of(&heading.name, &cells, layout), &cells)?
+                }
+                Values::Numbers(values) => Cells::Numbers(Numbers { values, words: vec![] }),
+                Values::Times(times) => {
+                    let values = times.into_iter().map(|time| time.map(Into::into).unwrap_or_default()).collect();
+                    Cells::Dates(Dates { values, words: vec![] })
+                }
+                Values::Cells(cells) => of(Kind::of(&heading.name, &cells, layout), &cells)?,
+                Values::Other => Cells::Other,
+            };
+            columns.push(Column { heading, cells, is_index });
         }
-    } else {
-        numbers.values =
-            column.cast(&DataType::Float64)?.f64()?.iter().map(|value| value.unwrap_or(f64::NAN)).collect();
+        Ok(Table { columns, rows, ..Table::default() })
     }
-    for mark in reader.na.iter().filter_map(|mark| mark.parse::<f64>().ok()) {
-        numbers.values.iter_mut().filter(|value| **value == mark).for_each(|value| *value = f64::NAN);
-    }
-    Ok(numbers)
 }

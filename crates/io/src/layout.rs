@@ -1,6 +1,6 @@
 //! What users can state about a table, so that nothing about it is inferred.
 
-use crate::Decimal;
+use crate::number::{Decimal, is_missing};
 use coint_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,25 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub(crate) fn is_blank(&self, cell: &str) -> bool {
+        is_missing(cell) || self.na.iter().any(|mark| mark == cell)
+    }
+
+    /// Whether a cell that looks like a number fits a stated pattern of dates, as `310120` does `%d%m%y`.
+    pub(crate) fn is_date_pattern(&self, cell: &str) -> bool {
+        let format = self.date_format.as_deref().filter(|format| format.matches('%').count() > 1);
+        let fits = |format: &str| chrono::NaiveDate::parse_from_str(cell, format).is_ok() && cell.len() >= 6;
+        format.is_some_and(fits)
+    }
+
+    pub(crate) fn has_no_key(&self) -> bool {
+        self.key == ["none"]
+    }
+
+    pub(crate) fn last_header_row(&self) -> usize {
+        self.header_row.iter().copied().max().unwrap_or(0)
+    }
+
     pub(crate) fn text_encoding(&self) -> Result<&'static encoding_rs::Encoding> {
         let label = self.encoding.as_deref().unwrap_or("utf-8");
         encoding_rs::Encoding::for_label(label.as_bytes()).ok_or_else(|| {

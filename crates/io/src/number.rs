@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-const MISSING: [&str; 22] = [
-    "", ".", "..", "...", "-", "--", "---", "–", "—", ":", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "#n/a n/a",
-    "<na>", "nan", "null", "none", "nd",
+const MISSING: [&str; 24] = [
+    "", "…", "nat", ".", "..", "...", "-", "--", "---", "–", "—", ":", "na", "n/a", "n.a.", "n.a", "#n/a", "#na",
+    "#n/a n/a", "<na>", "nan", "null", "none", "nd",
 ];
 
 /// The decimal mark of a file. The other of the two marks separates thousands.
@@ -21,7 +21,9 @@ pub enum Decimal {
 }
 
 pub(crate) fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+    let is_marked = || MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell));
+    // Bloomberg gives its reason, as in `#N/A Field Not Applicable`.
+    !cell.starts_with(|c: char| c.is_ascii_digit()) && (is_marked() || cell.starts_with("#N/A"))
 }
 
 /// A cell without its padding, and without the quotes or Excel guards that padding kept in place.
@@ -32,6 +34,10 @@ pub(crate) fn clean(cell: &[u8]) -> Cow<'_, str> {
         let unquoted = text.trim_start_matches('=').strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         unquoted.map_or_else(|| text.strip_prefix('\'').map_or(text, |rest| rest.trim_end_matches('\'')), str::trim)
     }
+    let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    if let (true, Ok(text)) = (is_plain(cell.first()) && is_plain(cell.last()), str::from_utf8(cell)) {
+        return text.into();
+    }
     match String::from_utf8_lossy(cell) {
         Cow::Borrowed(text) => strip(text).into(),
         Cow::Owned(text) => strip(&text).to_owned().into(),
@@ -40,8 +46,18 @@ pub(crate) fn clean(cell: &[u8]) -> Cow<'_, str> {
 
 /// Whether a cell is a number under either mark. `3M` is a maturity here, not three million.
 pub(crate) fn is_number(cell: &str) -> bool {
+    if fast_float2::parse::<f64, _>(cell).is_ok_and(f64::is_finite) {
+        return true;
+    }
     let is_tenor = cell.ends_with(['K', 'M', 'B', 'T', 'k']) && !cell.contains(['.', ',']);
     !is_tenor && (parse(cell, Decimal::Point).is_some() || parse(cell, Decimal::Comma).is_some())
+}
+
+/// What stands before a flag of a few small letters, as in Eurostat's `2.5 p` and `: c`.
+pub(crate) fn unflagged(cell: &str) -> &str {
+    let is_flag =
+        |flag: &str| flag.len() <= 4 && flag.bytes().all(|byte| byte.is_ascii_lowercase() || b"@CN".contains(&byte));
+    cell.split_once(' ').filter(|(_, flag)| is_flag(flag)).map_or(cell, |(figure, _)| figure)
 }
 
 /// The mark that a cell proves, if it is a number under that one alone.
@@ -56,6 +72,9 @@ pub(crate) fn proven_mark(cell: &str) -> Option<Decimal> {
 /// A finite number with any of: a sign or accounting brackets, a currency, thousands separators, a
 /// percent sign (5% is 5), or a suffix K, M, B or T.
 pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+    if let (Decimal::Point, Ok(value)) = (decimal, fast_float2::parse::<f64, _>(cell)) {
+        return value.is_finite().then_some(value);
+    }
     let (mark, separator) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let start = cell.find(|c: char| c.is_ascii_digit() || c == mark)?;
     let last_digit = cell.rfind(|c: char| c.is_ascii_digit()).filter(|&last| last >= start)?;
@@ -113,6 +132,12 @@ fn negation(before: &str, after: &str) -> Option<bool> {
     let mut minuses = usize::from(is_bracketed);
     for side in [before, after] {
         let letters = side.trim_matches(|c: char| !c.is_ascii_uppercase());
+        // `2018 JAN` is a month, and no amount.
+        if letters.len() == 3
+            && "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(' ').any(|month| month == letters)
+        {
+            return None;
+        }
         let is_currency =
             (letters.len() == 3 && side.contains(char::is_whitespace)) || (letters.len() <= 2 && side.contains('$'));
         for c in side.chars() {

@@ -1,6 +1,7 @@
 //! The options of the command line as one value.
 
-use crate::container::{self, Origin};
+use crate::container;
+use crate::table::Origin;
 use crate::{Decimal, Files, Layout};
 use coint_core::{Contents, Demand, Frequency, Missing, Panel, Preparation, Ragged, Result, Source};
 use polars::prelude::DataFrame;
@@ -97,7 +98,7 @@ impl Reader {
 
     /// The series in a polars frame, under the same rules as for a file.
     pub fn frame(&self, frame: &DataFrame) -> Result<Ragged> {
-        self.preparation().ragged(&With(|demand: &Demand| container::of_frame(frame, &self.layout(), demand)))
+        self.preparation().ragged(&With(|demand: &Demand| crate::arrow::of_polars(frame, &self.layout(), demand)))
     }
 
     /// The names and rows of a square matrix; see [`Files::matrix`].

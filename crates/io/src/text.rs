@@ -1,76 +1,163 @@
-//! Delimited text to a [`Sheet`].
+//! Delimited text to a [`Table`].
 
 use crate::body::{Body, Piece};
-use crate::container::Old as Reader;
-use crate::date_column::{stamps, unreadable};
-use crate::lines::{Line, Outline};
-use crate::number::{Decimal, is_number};
-use crate::sheet::{Labels, Numbers, Sheet, Source, Wanted};
-use coint_core::{Code, Error, Result, Stamp, Warning, counted};
+use crate::lines::{Delimiter, HEAD_CELLS, Line, line_number, text_head};
+use crate::number::Decimal;
+use crate::outline::{Outline, Page};
+use crate::plan::Plan;
+use crate::strays::{Stray, Strays};
+use crate::table::Task;
+use crate::table::{Cells, Dates, Kind, Labels, Numbers, Table};
+use coint_core::{Code, Error, Opt, Result, Stated, Warning, check_cells, counted};
 use rayon::prelude::*;
 
 /// Columns are gathered in groups of this many, which share cache lines in the rows.
 const COLUMN_GROUP: usize = 32;
 
-pub(crate) fn sheet(bytes: Vec<u8>, reader: &Reader, source: &Source) -> Result<Sheet> {
-    let (text, _, is_garbled) = reader.text_encoding()?.decode(&bytes);
-    let layout = Outline::new(text.as_bytes(), reader.date_format.as_deref(), &source.name)?;
-    let wanted = Wanted::new(&layout.headings, reader, source)?;
-    let body = Body { text: text.as_bytes(), layout: &layout, wanted: &wanted, reader };
-    let mut pieces = body.parse(reader.decimal.unwrap_or(Decimal::Point));
-    let mut notes = vec![];
-    let rows = table_end(&body, &pieces, source, &mut notes)?;
-    let may_differ = pieces.iter().any(|piece| piece.has_comma) || layout.decimal == Some(Decimal::Comma);
-    let with_commas = (reader.decimal.is_none() && may_differ).then(|| body.parse(Decimal::Comma));
-    drop(text);
-    drop(bytes);
-
-    let dates: Vec<_> = pieces.iter_mut().flat_map(|piece| std::mem::take(&mut piece.dates)).take(rows).collect();
-    let stamps = match layout.date {
-        Some(_) => stamps(&dates, reader.date_format.as_deref(), &source.name)?,
-        None => Stamp::row_numbers(rows),
-    };
-    let mut texts = vec![Labels::default(); wanted.texts.len()];
-    for (i, labels) in texts.iter_mut().enumerate() {
-        let entries = pieces.iter().flat_map(|piece| (0..piece.rows).map(move |row| piece.texts[i].get(row)));
-        entries.take(rows).for_each(|entry| labels.push(entry));
-    }
-    let mut numbers = columns(pieces, wanted.numbers.len(), rows);
-    for (i, commas) in
-        with_commas.into_iter().flat_map(|pieces| columns(pieces, wanted.numbers.len(), rows)).enumerate()
-    {
-        if decimal_of(&numbers[i], &commas, &layout, wanted.numbers[i].0, source)? == Decimal::Comma {
-            numbers[i] = commas;
-        }
-    }
-    if is_garbled
-        && wanted
-            .numbers
-            .iter()
-            .any(|(_, name)| name.as_ref().is_some_and(|name| name.contains(char::REPLACEMENT_CHARACTER)))
-    {
-        let message =
-            format!("{} is not UTF-8, so some letters of its names are lost; try --encoding windows-1252", source.name);
-        notes.push(Warning::new(Code::Encoding, message));
-    }
-    Ok(Sheet { headings: layout.headings, wanted, stamps, numbers, texts, notes })
+/// Text in UTF-8 with one byte between its cells.
+struct Text<'a> {
+    bytes: &'a [u8],
+    delimiter: u8,
 }
 
-/// The mark under which more of a column's cells are numbers. If both fit, the rest of the file decides.
-fn decimal_of(points: &Numbers, commas: &Numbers, layout: &Outline, column: usize, source: &Source) -> Result<Decimal> {
-    if points.words.len() != commas.words.len() {
-        return Ok(if points.words.len() < commas.words.len() { Decimal::Point } else { Decimal::Comma });
+/// Calls `then` with the text of a file, its outline, and whether letters were lost in decoding it.
+fn outlined<T>(bytes: &[u8], task: Task<'_>, then: impl FnOnce(Text<'_>, Outline, bool) -> Result<T>) -> Result<T> {
+    let Task { layout, origin, .. } = task;
+    let (text, _, is_garbled) = layout.text_encoding()?.decode(bytes);
+    let kind = Delimiter::of(text.as_bytes(), layout)?;
+    let (bytes, delimiter) = kind.applied(text.as_bytes());
+    let lines = text_head(&bytes, delimiter, HEAD_CELLS, layout.last_header_row());
+    let number = |line: &Line| line_number(&bytes, line.offset);
+    let outline =
+        Page { lines: &lines, number: &number, is_spaced: kind == Delimiter::Spaces, layout, origin }.outline()?;
+    let mut outline = outline.ok_or_else(|| {
+        let help = format!("give a file with columns; {} and {} say where they are", Opt::Delimiter, Opt::HeaderRow);
+        Error::input(format!("{} holds no table of numbers", origin.name), help)
+    })?;
+    outline.head.reading.extend(kind.stated().map(|value| Stated { option: Opt::Delimiter, value }));
+    then(Text { bytes: &bytes, delimiter }, outline, is_garbled)
+}
+
+/// The first rows alone.
+pub(crate) fn head(bytes: &[u8], task: Task<'_>) -> Result<Table> {
+    outlined(bytes, task, |_, outline, _| Ok(outline.head))
+}
+
+pub(crate) fn table(bytes: Vec<u8>, task: Task<'_>) -> Result<(Table, Plan)> {
+    let Task { layout, origin, .. } = task;
+    let (mut table, plan, kinds, mut pieces, with_commas, decimal) =
+        outlined(&bytes, task, |text, outline, is_garbled| {
+            let Outline { start, header, decimal, head: mut table } = outline;
+            let plan = Plan::new(&table, task)?;
+            let (kinds, anchor) = (plan.kinds(&table, task), &plan.anchor(&table));
+            let of = |kind: Kind| -> Vec<usize> { (0..kinds.len()).filter(|&j| kinds[j] == Some(kind)).collect() };
+            let (numbers, dates, labels) = (of(Kind::Numbers), of(Kind::Dates), of(Kind::Labels));
+            check_cells(numbers.len(), memchr::memchr_iter(b'\n', text.bytes).count())?;
+            // Blocks at the right may end before the others do.
+            let is_needed = |j: usize| {
+                !table.columns[j].name().is_empty()
+                    && plan.blocks.get(1).is_none_or(|second| Some(j) < second.when.anchor())
+            };
+            let widths = ((0..kinds.len()).rfind(|&j| is_needed(j)).map_or(kinds.len(), |last| last + 1), kinds.len());
+            let body = Body {
+                text: text.bytes,
+                start,
+                delimiter: text.delimiter,
+                widths,
+                numbers,
+                dates,
+                labels,
+                anchor,
+                layout,
+            };
+            let mut pieces = body.parse(layout.decimal.unwrap_or(Decimal::Point));
+            table.rows = checked_rows(&body, &mut pieces, &header, task, &mut table.notes)?;
+            let may_differ = pieces.iter().any(|piece| piece.has_comma) || decimal == Some(Decimal::Comma);
+            let with_commas = (layout.decimal.is_none() && may_differ).then(|| body.parse(Decimal::Comma));
+            let is_lost = |name: &String| name.contains(char::REPLACEMENT_CHARACTER);
+            let (values, labels) =
+                (plan.blocks.iter().flat_map(|block| &block.values), pieces.iter().flat_map(|piece| &piece.labels));
+            if is_garbled
+                && values.flat_map(|value| &value.name).chain(labels.flat_map(|labels| &labels.entries)).any(is_lost)
+            {
+                let (source, option) = (&origin.name, Opt::Encoding.set("windows-1252"));
+                let message = format!("{source} is not UTF-8, so some letters of its names are lost; try {option}");
+                table.notes.push(Warning::new(Code::Encoding, message));
+            }
+            Ok((table, plan, kinds, pieces, with_commas, decimal))
+        })?;
+    drop(bytes);
+
+    let (rows, count) = (table.rows, kinds.iter().filter(|&&kind| kind == Some(Kind::Numbers)).count());
+    let (mut dates, mut labels) = dates_and_labels(&mut pieces, rows);
+    let mut points = columns(pieces, count, rows).into_iter();
+    let mut commas = with_commas.into_iter().flat_map(|pieces| columns(pieces, count, rows));
+    for (column, kind) in table.columns.iter_mut().zip(kinds) {
+        column.cells = match kind {
+            Some(Kind::Numbers) => Cells::Numbers(match (points.next().unwrap_or_default(), commas.next()) {
+                (points, Some(commas)) => Numbers::better(points, commas, decimal, column.name(), origin)?,
+                (points, None) => points,
+            }),
+            Some(Kind::Dates) => Cells::Dates(dates.remove(0)),
+            Some(Kind::Labels) => Cells::Labels(labels.remove(0)),
+            None => Cells::Unread,
+        };
     }
-    let differing = points.values.iter().zip(&commas.values).find(|(point, comma)| (*point - *comma).abs() > 0.0);
-    match (differing, layout.decimal) {
-        (None, _) => Ok(Decimal::Point),
-        (_, Some(mark)) => Ok(mark),
-        (Some((point, comma)), _) => {
-            let message =
-                format!("{}: a value of `{}` could be {point} or {comma}", source.name, layout.headings[column].name);
-            Err(Error::input(message, "name the decimal mark with --decimal point or --decimal comma"))
+    Ok((table, plan))
+}
+
+/// The number of rows in the first table, if all of them fit it.
+fn checked_rows(
+    body: &Body<'_>,
+    pieces: &mut [Piece],
+    header: &[String],
+    task: Task<'_>,
+    notes: &mut Vec<Warning>,
+) -> Result<usize> {
+    let follows_blank_line = |line: &Line| {
+        let is_padding = |byte: &&u8| b"\r\n \"".contains(byte) || **byte == body.delimiter;
+        body.text[..line.offset].iter().rev().take_while(is_padding).filter(|&&byte| byte == b'\n').count() > 1
+    };
+    let (mut lines, mut misfit, mut rows) = (vec![], None, 0);
+    for piece in pieces.iter_mut() {
+        let stray =
+            |(row, line): (usize, Line)| Stray { row: rows + row, follows_blank_line: follows_blank_line(&line), line };
+        lines.extend(piece.strays.drain(..).map(stray));
+        misfit = misfit.or(piece.misfit.take().map(|(row, line)| (rows + row, line)));
+        rows += piece.rows;
+    }
+    let number = |line: &Line| line_number(body.text, line.offset);
+    let strays = Strays { lines, header, anchor: body.anchor, number: &number, origin: task.origin };
+    if let Some(line) = pieces.iter().find_map(|piece| piece.open_quote.as_ref()) {
+        let message = format!("{}: a quote opens here and takes in the rows below", strays.place(line));
+        return Err(Error::input(message, "close or remove the quote"));
+    }
+    let rows = strays.table_end(rows, notes)?;
+    let Some((_, line)) = misfit.filter(|&(row, _)| row < rows) else { return Ok(rows) };
+    let (cells, columns) = (counted(line.cells.len(), "cell"), counted(body.widths.1, "column"));
+    let help = format!(
+        "give each row a cell for each column, with quotes around a number with a comma; {} names the header",
+        Opt::HeaderRow
+    );
+    Err(Error::input(format!("{}: {cells} where the table has {columns}", strays.place(&line)), help))
+}
+
+fn dates_and_labels(pieces: &mut [Piece], rows: usize) -> (Vec<Dates>, Vec<Labels>) {
+    let (mut dates, mut labels) =
+        (vec![Dates::default(); pieces[0].dates.len()], vec![Labels::default(); pieces[0].labels.len()]);
+    dates.iter_mut().for_each(|dates| dates.values.reserve_exact(rows));
+    let mut before = 0;
+    for piece in pieces {
+        let height = piece.rows.min(rows - before);
+        for (all, own) in dates.iter_mut().zip(std::mem::take(&mut piece.dates)) {
+            all.values.extend(&own.values[..height]);
+            all.words
+                .extend(own.words.into_iter().filter(|(row, _)| *row < height).map(|(row, word)| (before + row, word)));
         }
+        labels.iter_mut().zip(std::mem::take(&mut piece.labels)).for_each(|(all, own)| all.append(&own, height));
+        before += height;
     }
+    (dates, labels)
 }
 
 fn columns(pieces: Vec<Piece>, count: usize, rows: usize) -> Vec<Numbers> {
@@ -100,81 +187,4 @@ fn columns(pieces: Vec<Piece>, count: usize, rows: usize) -> Vec<Numbers> {
         before += piece.rows;
     }
     columns
-}
-
-/// The number of rows in the first table. Notes and footers are reported; a line that may be data is an error.
-fn table_end(body: &Body<'_>, pieces: &[Piece], source: &Source, notes: &mut Vec<Warning>) -> Result<usize> {
-    let Body { text, layout, .. } = *body;
-    let (mut strays, mut misfit, mut rows) = (vec![], None, 0);
-    for piece in pieces {
-        strays.extend(piece.strays.iter().map(|(row, line)| (rows + row, line)));
-        misfit = misfit.or(piece.misfit.as_ref().map(|(row, line)| (rows + row, line)));
-        rows += piece.rows;
-    }
-    // A record's offset may point at the line ends before it.
-    let start =
-        |line: &Line| line.offset + text[line.offset..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-    let place =
-        |line: &Line| format!("{}, line {}", source.name, memchr::memchr_iter(b'\n', &text[..start(line)]).count() + 1);
-    let follows_blank_line = |line: &Line| {
-        let before = text[..start(line)]
-            .iter()
-            .rev()
-            .take_while(|&&byte| b"\r\n \"".contains(&byte) || byte == layout.delimiter);
-        before.filter(|&&byte| byte == b'\n').count() > 1
-    };
-    let mut skipped: Vec<&Line> = vec![];
-    for &(row, line) in &strays {
-        let filled: Vec<&String> = line.cells.iter().filter(|cell| !cell.is_empty()).collect();
-        let (has_numbers, is_last) = (filled.iter().any(|cell| is_number(cell)), row == rows);
-        let follows_note = strays
-            .binary_search_by_key(&(row, line.offset), |(row, line)| (*row, line.offset))
-            .is_ok_and(|i| i > 0 && strays[i - 1].0 == row);
-        let is_apart = follows_note || follows_blank_line(line);
-        let is_header =
-            line.cells == layout.header || (!has_numbers && filled.len() > 1 && (filled[0] != filled[1] && is_apart));
-        let label = layout.date.map_or("", |date| line.cell(date.column));
-        if is_header && is_apart {
-            let message = format!("{}: a second table starts here, and only the first was read", place(line));
-            notes.push(Warning::new(Code::SkippedLines, message));
-            rows = row;
-            break;
-        }
-        let is_total = ["total", "sum", "average", "mean"].iter().any(|word| filled[0].to_lowercase().contains(word));
-        let is_summary =
-            is_last && (is_apart || is_total || !(label.is_empty() || label.contains(|c: char| c.is_ascii_digit())));
-        if has_numbers && !is_summary && !is_header {
-            let missing = || {
-                Error::input(
-                    format!("{}: this row has values but no date", place(line)),
-                    "add its date, or remove the row",
-                )
-            };
-            return Err(if label.is_empty() { missing() } else { unreadable(&place(line), label) });
-        }
-        if layout.date.is_none() && !is_last && !is_header && !filled[0].starts_with('#') {
-            return Err(Error::input(
-                format!("{}: `{}` is not a number", place(line), filled[0]),
-                "correct or remove the line",
-            ));
-        }
-        skipped.push(line);
-    }
-    if let Some((_, line)) = misfit.filter(|&(row, _)| row < rows) {
-        let message = format!(
-            "{}: {} where the table has {}",
-            place(line),
-            counted(line.cells.len(), "cell"),
-            counted(layout.headings.len(), "column")
-        );
-        return Err(Error::input(message, "give the row one cell for each column; a number with a comma needs quotes"));
-    }
-    if let Some(first) = skipped.first() {
-        let message = format!("{}: skipped {} of text, the first here", place(first), counted(skipped.len(), "line"));
-        notes.push(Warning::new(Code::SkippedLines, message));
-    }
-    if rows == 0 {
-        return Err(Error::input(format!("{} has no rows of data", source.name), "check the file"));
-    }
-    Ok(rows)
 }

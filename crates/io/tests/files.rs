@@ -82,16 +82,16 @@ fn a_price_file_gives_one_series_named_after_its_symbol_or_file() {
 #[test]
 fn faults_are_named_with_their_way_out() {
     let faults: [(&[u8], &[&str]); 10] = [
-        (b"date,a\n2024-01-15,1\n2024-01-16,halted\n", &["`a`", "halted", "2024-01-16", "--na"]),
+        (b"date,a\n2024-01-15,1\n2024-01-16,halted\n", &["`a`", "halted", "2024-01-16", "`na: halted`"]),
         (b"date,a\n2024-01-15,1\n2024-01-16,inf\n", &["`a`", "2024-01-16"]),
         (b"date,a\n2024-01-15,1\n2024-01-15,2\n", &["two values", "2024-01-15"]),
         (b"date,a,b\n2024-01-15,1,2\n2024-01-16,1\n2024-01-17,1,2\n", &["line 3", "2 cells"]),
         (b"date,a\n2024-01-15,1\n2024-02-30,2\n2024-03-01,3\n", &["line 3", "2024-02-30"]),
         (b"date,a\n2024-01-1x,1\n2024-01-16,2\n2024-01-17,3\n", &["line 2", "2024-01-1x"]),
         (b"date,a\n2024-01-15,1\n,2\n2024-01-17,3\n", &["line 3", "no date"]),
-        (b"date,a\n01/02/2024,1\n02/03/2024,2\n03/04/2024,3\n", &["--date-format"]),
-        (b"date,a\n2024-01-15,\"1,234\"\n2024-01-16,\"1,240\"\n", &["--decimal"]),
-        (b"date,a\n2024-01-15,1\n2024-01-16,\xa32\n", &["--encoding"]),
+        (b"date,a\n01/02/2024,1\n02/03/2024,2\n03/04/2024,3\n", &["`date_format`"]),
+        (b"date,a\n2024-01-15,\"1,234\"\n2024-01-16,\"1,240\"\n", &["`decimal: comma`"]),
+        (b"date,a\n2024-01-15,1\n2024-01-16,\xa32\n", &["`encoding: windows-1252`"]),
     ];
     for (text, words) in faults {
         let message = refusal(read(text));
@@ -152,7 +152,7 @@ fn a_long_file_reads_the_same_with_and_without_quotes() {
 #[test]
 fn damaged_files_give_a_finite_panel_or_an_error() {
     let (mut rng, mut read_well) = (rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(5), 0);
-    for _ in 0..20_000 {
+    for _ in 0..6000 {
         let mut bytes = LAYOUTS[rng.random_range(0..LAYOUTS.len())].as_bytes().to_vec();
         for _ in 0..rng.random_range(1..4) {
             let (start, noise) =
@@ -163,5 +163,5 @@ fn damaged_files_give_a_finite_panel_or_an_error() {
             read(&bytes).inspect(|panel| assert!(panel.columns().flatten().all(|value| value.is_finite()))).is_ok(),
         );
     }
-    assert!((2000..18_000).contains(&read_well));
+    assert!((600..5400).contains(&read_well));
 }

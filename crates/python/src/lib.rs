@@ -49,12 +49,7 @@ fn simulate<'py>(
     let simulation: Simulation = depythonize(options)?;
     let panel = guarded(|| py.detach(|| simulation.run()).map_err(raised))?;
     let dates = panel.stamps().iter().flat_map(|stamp| stamp.micros().to_ne_bytes()).collect();
-    let values = PyByteArray::new_with(py, 8 * panel.rows() * panel.series(), |bytes| {
-        for (cells, column) in bytes.as_chunks_mut().0.chunks_mut(panel.rows()).zip(panel.columns()) {
-            cells.iter_mut().zip(column).for_each(|(cell, value)| *cell = value.to_ne_bytes());
-        }
-        Ok(())
-    })?;
+    let values = data::packed_columns(py, panel.columns(), panel.rows())?;
     Ok((panel.names().to_vec(), dates, values))
 }
 
@@ -82,7 +77,9 @@ mod native {
     }
 
     #[pymodule_export]
-    use super::{Outcome, analyse, completed, laws::Law, laws::jacobi_density, laws::jacobi_draws, simulate};
+    use super::{
+        Outcome, analyse, completed, data::read, laws::Law, laws::jacobi_density, laws::jacobi_draws, simulate,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -35,7 +35,7 @@ enum Held {
 }
 
 /// A result that is held in Rust.
-#[pyclass(frozen, module = "coint._native")]
+#[pyclass(frozen, dict, module = "coint._native")]
 pub struct Outcome(Held);
 
 impl Outcome {

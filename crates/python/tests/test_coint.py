@@ -75,10 +75,10 @@ def test_selection_follows_the_command_line(danish):
 def test_errors_and_warnings_are_pythons_own(danish):
     with pytest.raises(coint.InputError, match="`twice` repeats `lrm`"):
         coint.rank(danish.assign(twice=2 * danish.lrm))
-    with pytest.raises(coint.InputError, match="`ibo` holds `halted`"):
+    with pytest.raises(coint.InputError, match="`ibo` is `halted`"):
         coint.rank(danish.assign(ibo=[*danish.ibo[:-1], "halted"]))
-    with pytest.raises(coint.InputError, match="dates cannot be read"):
-        coint.rank(danish.set_axis(danish.index.strftime("%d/%m/%Y")))
+    with pytest.raises(coint.InputError, match="is not a date"):
+        coint.rank(danish.set_axis(danish.index.strftime("%d/%m/%Y").str.replace("01/01/1980", "31/02/1980")))
     for options in ({"trend": "linear"}, {"lags": 0}, {"draws": -1}, {"level": 5}, {"seed": -1}):
         with pytest.raises(coint.UsageError):
             coint.rank(danish, **options)

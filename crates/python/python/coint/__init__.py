@@ -15,6 +15,7 @@ from ._commands import cca, engle_granger, rank, report, rolling, scan, sensitiv
 from ._data import Panel
 from ._errors import CointWarning, InputError, UsageError
 from ._native import VERSION as __version__
+from ._read import read
 
 __all__ = [
     "CointWarning",
@@ -28,6 +29,7 @@ __all__ = [
     "engle_granger",
     "laws",
     "rank",
+    "read",
     "report",
     "results",
     "rolling",

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypedDict, TypeVar
 from . import _native
 from ._data import buffers
 from ._errors import CointWarning, UsageError
+from ._index import index_of
 
 T = TypeVar("T")
 Names = str | Sequence[str]
@@ -31,15 +32,15 @@ class DataOptions(TypedDict, total=False):
     to: Any
     """The last date or period."""
     log: bool
-    """Take natural logarithms."""
+    """Take natural logarithms of all series but those in `exog`."""
     resample: str
     """Keep the last value of each period: "daily", "weekly", "monthly", "quarterly", "yearly", or like "5min"."""
     missing: Literal["drop", "fill"]
     """Drop or fill gaps of any length. By default, gaps of up to five rows are dropped."""
     field: str
-    """The column of values in price data or a long table."""
+    """The column of values in price data or a long table; "*" takes all."""
     date: Names
-    """The column of dates, or several, such as year and quarter; or "none"."""
+    """The column of dates, or several, such as year and quarter; "across" if the headings are dates; or "none"."""
     key: Names
     """The columns that tell the series of a long table apart, or "none"."""
     na: Names
@@ -138,4 +139,6 @@ def analyse(command: str, arguments: Mapping[str, Any], shared: type = DataOptio
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
     common = plain(options)
     source, settings = (*buffers(data), common), {command: common | plain(own)}
-    return warned(call(lambda work: _native.analyse(settings, source, work), common), 3)
+    outcome = call(lambda work: _native.analyse(settings, source, work), common)
+    outcome.index = index_of(data)
+    return warned(outcome, 3)

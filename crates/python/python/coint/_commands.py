@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from . import _native, results
 from ._call import DataOptions, Lags, ModelOptions, Names, Trend, analyse, call, plain
-from ._data import Panel, buffers
+from ._data import Panel, matrix
 from ._errors import UsageError
 
 if TYPE_CHECKING:
@@ -236,9 +236,8 @@ def cca(
     penalty = None if penalty is None else np.broadcast_to(penalty, 2).astype(float).tolist()
     arguments = dict(locals())
     if covariance:
-        names, values = buffers(data.reset_index(drop=True) if hasattr(data, "iloc") else data)[:2]
-        matrix = np.frombuffer(values).reshape(len(names), -1).T
-        outcome = analyse("covariance", arguments | {"data": np.empty((0, 0)), "names": names, "matrix": matrix})
+        names, values = matrix(data)
+        outcome = analyse("covariance", arguments | {"data": np.empty((0, 0)), "names": names, "matrix": values})
     elif observations is None:
         outcome = analyse("cca", arguments)
     else:

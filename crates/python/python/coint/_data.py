@@ -1,9 +1,11 @@
-"""Frames and arrays to the flat buffers that the Rust side reads. Neither pandas nor polars is imported."""
+"""Frames and arrays to typed columns. What the columns mean is decided in Rust, by the rules for files.
+
+Neither pandas nor polars is imported.
+"""
 
 from __future__ import annotations
 
-import re
-import warnings
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,170 +13,181 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import CointWarning, InputError
+from ._errors import InputError
 
-_DATE_NAMES = frozenset(["date", "datetime", "timestamp", "year"])
-# The row numbers that pandas and polars find in a file that was saved with its index.
-_COUNTER_NAMES = frozenset(["Unnamed: 0", ""])
-_WRITTEN_DATE = re.compile(r"\d{4}-\d\d|\d{1,4}[-/.]\w{1,3}[-/.]\d")
-_COMPACT_DATE = re.compile(r"([12]\d{3})(\d\d)?(\d\d)?")
+Times = tuple[bytes, bytes | None]
+"""Microseconds since 1970 in UTC or without a zone, and the seconds by which the local clock is ahead."""
+Values = int | Times | list[str | float] | None
+"""A column's position among the numbers, or its times, or its cells, or None for lists, records and the like."""
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Dated series without a data frame. Every function takes one as its data."""
+    """Series without a data frame. Every function takes one as its data."""
 
     columns: list[str]
-    dates: NDArray[np.datetime64]
+    dates: NDArray[np.datetime64] | None
+    """The date of each row, or its time in UTC if there are `offsets`. None for data without dates."""
     values: NDArray[np.float64]
+    offsets: NDArray[np.int64] | None = None
+    """The seconds by which the local clock is ahead of UTC in each row."""
 
     def to_pandas(self) -> Any:
-        """A frame with the dates as its index."""
+        """A frame with the dates as its index. Times with several offsets are in UTC; `tz_convert` names their zone."""
         import pandas  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
-        return pandas.DataFrame(self.values, pandas.DatetimeIndex(self.dates, name="date"), self.columns)
+        index = None if self.dates is None else pandas.DatetimeIndex(self.dates, name="date")
+        if index is not None and self.offsets is not None:
+            ahead = int(self.offsets[0]) if (self.offsets == self.offsets[0]).all() else 0
+            index = index.tz_localize("UTC").tz_convert(datetime.timezone(datetime.timedelta(seconds=ahead)))
+        return pandas.DataFrame(self.values, index, self.columns)
 
 
 class Buffers(NamedTuple):
-    names: list[str]
-    values: bytes
-    local: bytes | None = None
-    utc: bytes | None = None
+    """A table as the Rust side reads it."""
+
+    index: list[tuple[str, Values]]
+    columns: list[tuple[list[str], Values]]
+    """Each heading has a name for each level."""
+    numbers: bytes
+    """The columns of numbers, one after the other."""
+    is_panel: bool = False
+    """Whether every column is a series, whatever it is called."""
 
 
 def buffers(data: Any) -> Buffers:
-    """The names, values and dates of anything that holds series."""
+    """The columns of anything that holds series."""
     if isinstance(data, Panel):
-        return _packed(data.columns, data.values, data.dates)
+        return _of_panel(data)
     if isinstance(data, Mapping):
-        return _of_columns({str(name): np.asarray(values) for name, values in data.items()})
+        return _of_columns([], [(name, _column(values)) for name, values in data.items()])
     if not isinstance(data, np.ndarray):
         if hasattr(data, "to_frame"):
             data = data.to_frame()
         if hasattr(data, "iloc"):
             return _of_pandas(data)
         if hasattr(data, "get_columns") or hasattr(data, "collect_schema"):
-            return _of_polars(data.lazy().collect())
+            return _of_columns([], [(column.name, _column(column)) for column in data.lazy().collect().get_columns()])
     if isinstance(data, str) or hasattr(data, "__fspath__"):
-        raise InputError(f"{data} is a file name, not data", "read it first, as with pandas.read_csv")
-    values = np.ma.filled(data.astype(float), np.nan) if isinstance(data, np.ma.MaskedArray) else np.asarray(data)
+        raise InputError(f"{data} is a file name, not data", "read it first, with coint.read")
+    values = _unmasked(data)
     values = values[:, None] if values.ndim == 1 else values
     if values.ndim != 2 or values.dtype.kind not in "fiub":
         raise InputError(f"the data is a {values.ndim}-dimensional array of {values.dtype}", "give a table of numbers")
-    return _packed([f"y{j + 1}" for j in range(values.shape[1])], values)
+    return _of_panel(Panel([f"y{j + 1}" for j in range(values.shape[1])], None, values))
 
 
-def _packed(names: list[str], values: Any, local: Any = None, utc: Any = None) -> Buffers:
-    values = np.asarray(values, dtype=np.float64)
-    if values.shape != (len(values if local is None else local), len(names)):
+def matrix(data: Any) -> tuple[list[str], NDArray[np.float64]]:
+    """The names and values of the columns of numbers, with no regard to dates."""
+    table = buffers(data)
+    places = {".".join(levels): place for levels, place in table.columns if isinstance(place, int)}
+    if not places:
+        raise InputError("the matrix has no column of numbers", "give a square table of numbers")
+    return list(places), np.frombuffer(table.numbers).reshape(max(places.values()) + 1, -1)[list(places.values())].T
+
+
+def _unmasked(values: Any) -> NDArray[Any]:
+    return np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+
+
+def _of_panel(panel: Panel) -> Buffers:
+    values = np.asarray(panel.values, dtype=np.float64)
+    if values.shape != (len(values if panel.dates is None else panel.dates), len(panel.columns)):
         raise InputError(f"values of shape {values.shape} do not fit the names and dates", "give a row for each date")
-    return Buffers(names, values.tobytes("F"), _microseconds(local), _microseconds(utc))
+    columns: list[tuple[list[str], Values]] = [([name], j) for j, name in enumerate(panel.columns)]
+    if panel.dates is None:
+        return Buffers([], columns, values.tobytes("F"), is_panel=True)
+    offsets = None if panel.offsets is None else np.asarray(panel.offsets, dtype=np.int64).tobytes()
+    dates = (_microseconds(panel.dates).tobytes(), offsets)
+    return Buffers([("date", dates)], columns, values.tobytes("F"), is_panel=True)
 
 
-def _iso(date: Any) -> Any:
-    """NumPy would take 20200131 for a year, or for a count of microseconds."""
-    if not isinstance(date, str | int | float):
-        return date
-    text = str(date).removesuffix(".0")
-    if found := _COMPACT_DATE.fullmatch(text):
-        return "-".join(filter(None, found.groups()))
-    if text.isdigit():
-        raise ValueError(f"{text} is a number")
-    return None if text == "nan" else text
+def _microseconds(times: Any) -> NDArray[np.int64]:
+    return np.asarray(times, dtype="datetime64[us]").view(np.int64)
 
 
-def _microseconds(dates: Any) -> bytes | None:
-    if dates is None:
-        return None
-    # NumPy reads only ISO text, so it never guesses whether the day or the month comes first.
-    try:
-        dates = np.asarray(dates)
-        written = dates if dates.dtype.kind == "M" else [_iso(date) for date in dates.tolist()]
-        ticks = np.asarray(written, dtype="datetime64[us]").view(np.int64)
-    except (ValueError, TypeError) as cause:
-        raise InputError(f"the dates cannot be read: {cause}", "parse them first, with their format") from None
-    if len(ticks) and ticks.min() == np.iinfo(np.int64).min:
-        raise InputError(f"row {ticks.argmin() + 1} has no date", "add its date, or remove the row")
-    return ticks.tobytes()
+def _zoned(utc: Any, local: Any) -> Times:
+    ticks = _microseconds(utc)
+    return ticks.tobytes(), ((_microseconds(local) - ticks) // 1_000_000).tobytes()
 
 
-def _is_dates(name: str, values: NDArray[Any]) -> bool:
-    if values.dtype.kind == "M" or name.lower() in _DATE_NAMES:
-        return True
-    return values.dtype.kind in "OU" and len(values) > 0 and bool(_WRITTEN_DATE.match(str(values[0])))
+def _cell(entry: Any) -> str | float | None:
+    if isinstance(entry, str | float):
+        return entry
+    if entry is None or type(entry).__name__ in ("NAType", "NaTType"):
+        return np.nan
+    if hasattr(entry, "to_timestamp"):
+        entry = entry.to_timestamp()
+    if isinstance(entry, datetime.date | datetime.time):
+        return entry.isoformat()
+    if isinstance(entry, np.datetime64):
+        return str(entry.astype("datetime64[us]"))
+    is_number = hasattr(entry, "__float__") and not hasattr(entry, "__len__") and not isinstance(entry, np.timedelta64)
+    return float(entry) if is_number else None
 
 
-def _is_number(entry: Any) -> bool:
-    return not isinstance(entry, str) or entry.replace(",", "").replace(".", "").strip(" -$%").isdigit()
-
-
-def _numbers(name: str, values: NDArray[Any]) -> NDArray[np.float64] | None:
-    """A column of text is left out, unless it is a series with a word in it."""
-    try:
-        return values.astype(np.float64)
-    except (ValueError, TypeError):
-        words = [entry for entry in values.tolist() if not _is_number(entry)]
-    if 2 * len(words) < sum(isinstance(entry, str) or entry == entry for entry in values.tolist() if entry is not None):
-        holds = f"holds `{words[0]}`" if words else "is not of a numeric type"
-        raise InputError(f"`{name}` {holds}", "convert it to numbers, with NaN for what is missing")
-    return None
-
-
-def _of_columns(columns: Mapping[str, NDArray[Any]], dates: Any = None, utc: Any = None) -> Buffers:
-    """Without `dates`, the first column of dates gives them."""
-    series, skipped = {}, []
-    for name, values in columns.items():
-        if _is_dates(name, values):
-            dates = values if dates is None else dates
-        elif name in _COUNTER_NAMES or (numbers := _numbers(name, values)) is None:
-            skipped.append(f"`{name}`")
+def _column(column: Any) -> NDArray[np.float64] | Values:
+    """A pandas, polars or NumPy column, or a list, in the type that it has."""
+    kind = getattr(column, "dtype", None)
+    if hasattr(kind, "is_numeric"):
+        if getattr(kind, "time_zone", None):
+            return _zoned(column.to_numpy(), column.dt.replace_time_zone(None).to_numpy())
+        if kind is not None and kind.is_nested():
+            return None
+        column = (column.cast(float) if kind is not None and kind.is_numeric() else column).to_numpy()
+    elif kind is not None and not isinstance(kind, np.dtype):
+        array = column.array if hasattr(column, "array") else column
+        if getattr(kind, "tz", None) is not None:
+            return _zoned(array.tz_convert(None), array.tz_localize(None))
+        if hasattr(array, "to_timestamp"):
+            column = array.to_timestamp()
         else:
-            series[name] = numbers
-    if skipped:
-        warnings.warn(f"skipped {', '.join(skipped)}, with no series", CointWarning, stacklevel=6)
-    if len({values.shape for values in series.values()}) != 1:
-        raise InputError("there are no series of one length", "give columns of numbers, with a row for each date")
-    return _packed(list(series), np.column_stack(list(series.values())), dates, utc)
+            column = array.to_numpy(float, na_value=np.nan) if kind.kind in "fiub" else array.astype(object)
+    is_list = isinstance(column, list | tuple)
+    values = np.fromiter(column, object, len(column)) if is_list else _unmasked(column)
+    if values.ndim != 1 or values.dtype.kind in "mcV":
+        return None
+    if values.dtype.kind == "M":
+        return _microseconds(values).tobytes(), None
+    if values.dtype.kind in "fiub":
+        return values.astype(np.float64, copy=False)
+    cells = [entry if type(entry) is str else _cell(entry) for entry in values.tolist()]
+    known = [cell for cell in cells if cell is not None]
+    if len(known) < len(cells):
+        return None
+    return known if any(isinstance(cell, str) for cell in known) else np.array(known, dtype=np.float64)
 
 
-def _pandas_dates(index: Any) -> tuple[Any, Any]:
-    """The local and UTC times in an index, if it holds dates."""
-    if hasattr(index, "to_timestamp"):
-        index = index.to_timestamp()
-    if getattr(index, "tz", None) is not None:
-        return index.tz_localize(None).values, index.tz_convert(None).values
-    values = np.asarray(index)
-    is_compact = values.dtype.kind in "Oi" and len(values) > 0 and re.fullmatch(r"[12]\d{7}", str(values[0]))
-    return values if is_compact or _is_dates(str(index.name), values) else None, None
+def _levels(heading: Any) -> list[str]:
+    return [str(level) for level in heading] if isinstance(heading, tuple) else [str(heading)]
+
+
+def _of_columns(index: list[tuple[Any, Any]], columns: list[tuple[Any, Any]]) -> Buffers:
+    numbers: list[NDArray[np.float64]] = []
+
+    def placed(values: NDArray[np.float64] | Values) -> Values:
+        if not isinstance(values, np.ndarray):
+            return values
+        numbers.append(values)
+        return len(numbers) - 1
+
+    levels = [("" if name is None else str(name), placed(values)) for name, values in index]
+    named = [(_levels(heading), placed(values)) for heading, values in columns]
+    if len({len(values) for values in numbers}) > 1:
+        raise InputError("the columns differ in length", "give each column one value for each date")
+    return Buffers(levels, named, b"".join(np.ascontiguousarray(values).data for values in numbers))
 
 
 def _of_pandas(frame: Any) -> Buffers:
-    if frame.index.nlevels > 1:
-        raise InputError("the index has several levels", "unstack the frame, so that each series is a column")
-    names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns.tolist()]
-    values, times = frame.to_numpy(), _pandas_dates(frame.index)
-    is_plain = not any(name.lower() in _DATE_NAMES or name in _COUNTER_NAMES for name in names)
-    if is_plain and values.dtype.kind in "fiub":
-        return _packed(names, values, *times)
-    columns = {}
-    for name, (_, column) in zip(names, frame.items(), strict=True):
-        if name in columns:
-            raise InputError(f"two series are called `{name}`", "rename or remove one of them")
-        if column.dtype.kind == "M" or hasattr(column.dtype, "freq"):
-            times = _pandas_dates(column.to_frame("date").set_index("date").index) if times[0] is None else times
-        elif column.dtype.kind in "fiub":
-            columns[name] = column.to_numpy(np.float64, na_value=np.nan)
-        else:
-            columns[name] = column.to_numpy(object, na_value=None)
-    return _of_columns(columns, *times)
-
-
-def _of_polars(frame: Any) -> Buffers:
-    columns: dict[str, NDArray[Any]] = {}
-    utc = None
-    for column in frame.get_columns():
-        if getattr(column.dtype, "time_zone", None):
-            is_first = not any(_is_dates(*earlier) for earlier in columns.items())
-            column, utc = column.dt.replace_time_zone(None), column.to_numpy() if is_first else utc
-        columns[column.name] = (column.cast(float) if column.dtype.is_numeric() else column).to_numpy()
-    return _of_columns(columns, None, utc)
+    levels = [frame.index.get_level_values(i) for i in range(frame.index.nlevels)]
+    is_default = getattr(frame.index, "start", None) == 0 and frame.index.name is None
+    index = [] if is_default else [(level.name, _column(level)) for level in levels]
+    headings = frame.columns.tolist()
+    # One copy of all numbers is far quicker than a look at each column.
+    if not any(isinstance(values, np.ndarray) for _, values in index):
+        values = frame.iloc[:0].to_numpy() if len(frame) > 10_000 else frame.to_numpy()
+        if values.dtype.kind in "fiub":
+            values = values if len(values) == len(frame) else frame.to_numpy()
+            columns: list[tuple[list[str], Values]] = [(_levels(name), j) for j, name in enumerate(headings)]
+            return Buffers(_of_columns(index, []).index, columns, values.astype(np.float64, copy=False).tobytes("F"))
+    return _of_columns(index, [(name, _column(column)) for name, column in frame.items()])

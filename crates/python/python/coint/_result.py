@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from os import PathLike
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import numpy as np
 
 from . import _native
+from ._index import on_index
 
 _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
@@ -90,9 +91,21 @@ class Result(Part):
         return self._outcome.table_names()
 
     def table(self, name: str | None = None, kind: Literal["pandas", "polars", "dict"] = "pandas") -> Any:
-        """One table, by default the main one, as a data frame or a dict of columns."""
+        """One table, by default the main one, as a data frame or a dict of columns.
+
+        A pandas frame whose rows are dated has the dates as its index too, in the kind and zone of the data's own.
+        """
         columns = {heading or "name": cells for heading, cells in self._outcome.table(name)}
-        return columns if kind == "dict" else __import__(kind).DataFrame(columns)
+        if kind == "dict":
+            return columns
+        frame, dates = __import__(kind).DataFrame(columns), columns.get("date", columns.get("end"))
+        if kind == "pandas" and dates and None not in dates:
+            frame.index = self.index_at(dates).rename(None)
+        return frame
+
+    def index_at(self, dates: Sequence[str | int]) -> Any:
+        """Dates or row numbers of this result, as a pandas index of the same kind and zone as the data's own."""
+        return on_index(dates, getattr(self._outcome, "index", None))
 
     @property
     def figures(self) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 from .. import _native
 from .._call import call, plain, warned
 from .._data import buffers
+from .._index import index_of
 from .._result import Result
 from ._generated import CcaFields, Scores, StudyFields
 
@@ -32,7 +33,9 @@ class Cca(CcaFields, Result):
                 warnings.simplefilter("ignore")
                 state["_model"] = state["_again"]()._outcome
         source = (*buffers(data), state["_options"])
-        return Scores(warned(call(lambda work: state["_model"].score(source, work), state["_options"]), 2))
+        outcome = call(lambda work: state["_model"].score(source, work), state["_options"])
+        outcome.index = index_of(data)
+        return Scores(warned(outcome, 2))
 
 
 class Study(StudyFields, Result):

@@ -1,0 +1,345 @@
+//! Which columns date the rows of a table.
+
+use crate::candles::Candle;
+use crate::date_cell::{DateCell, part_of_year};
+use crate::date_column::{date_headings, unreadable};
+use crate::date_numbers::{is_regular, numbered_dates};
+use crate::number::is_number;
+use crate::table::Task;
+use crate::table::{Cells, Column, HEAD_ROWS, Table};
+use crate::vocabulary::{
+    Field, is_clock_word, is_date_word, is_day_word, is_key_word, is_plain_date_word, is_row_number_word,
+    is_side_date_word, periods_a_year, squeezed,
+};
+use coint_core::{Error, Opt, Result};
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// How the values of a block are dated.
+#[derive(Debug, Clone)]
+pub(crate) enum When {
+    /// By their order, or by a column that counts them.
+    Rows(Option<usize>),
+    Column {
+        date: usize,
+        clock: Option<usize>,
+    },
+    /// By a year, a period within it, and perhaps a day.
+    Parts {
+        year: usize,
+        period: usize,
+        day: Option<usize>,
+    },
+    /// By the heading of each column.
+    Across(Vec<(usize, DateCell)>),
+    /// By a column of years, and the month in which the period of each column starts.
+    Grid {
+        year: usize,
+        months: Vec<(usize, u16)>,
+    },
+}
+
+impl When {
+    /// The column that has a date, or a year, in every row.
+    pub fn anchor(&self) -> Option<usize> {
+        match *self {
+            Self::Column { date: column, .. } | Self::Parts { year: column, .. } | Self::Grid { year: column, .. } => {
+                Some(column)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn columns(&self) -> Vec<usize> {
+        let others = match *self {
+            Self::Rows(column) | Self::Column { clock: column, .. } => [column, None],
+            Self::Parts { period, day, .. } => [Some(period), day],
+            _ => [None; 2],
+        };
+        self.anchor().into_iter().chain(others.into_iter().flatten()).collect()
+    }
+
+    /// Whether one series is spread over the columns of a row.
+    pub fn is_spread(&self) -> bool {
+        matches!(self, Self::Across(_) | Self::Grid { .. })
+    }
+}
+
+pub(crate) struct Timeline {
+    /// Each way of dating, and the columns that it is for.
+    pub blocks: Vec<(When, Range<usize>)>,
+    /// Further dates and row numbers, which are no series.
+    pub spare: Vec<usize>,
+}
+
+/// A column that could hold the dates.
+struct Candidate {
+    column: usize,
+    head: Vec<DateCell>,
+    is_named: bool,
+}
+
+impl Candidate {
+    fn of(table: &Table, column: usize, task: Task<'_>) -> Option<Self> {
+        let own = &table.columns[column];
+        let is_typed = matches!(own.cells, Cells::Dates(_));
+        let is_leading =
+            || column <= 1 || (column < 12 && table.columns[..column].iter().all(|other| other.head().is_none()));
+        let is_named = (is_typed || column < 40) && is_date_word(own.name());
+        if !(is_typed || is_named || own.is_index || (is_leading() && (own.is_whole() || own.head().is_none()))) {
+            return None;
+        }
+        let head = own.head_dates(task.layout);
+        let is_dates = match is_typed || head.is_empty() {
+            true => head.iter().any(DateCell::is_written),
+            // Numbers are dates if they can be read so, and their heading or their even steps say so.
+            false => match numbered_dates(&head, "") {
+                Ok(dates) if is_named => is_plain_date_word(own.name()) || is_regular(&dates, false) || is_epoch(&head),
+                Ok(dates) => !head.iter().any(DateCell::is_serial_or_early) && is_regular(&dates, true),
+                // Rounded epochs must end in their own error, and not pass for a series.
+                Err(_) => is_named && head.iter().any(DateCell::is_rounded_epoch),
+            },
+        };
+        is_dates.then_some(Self { column, head, is_named })
+    }
+
+    fn is_years(&self) -> bool {
+        self.head.iter().all(DateCell::is_year)
+    }
+
+    fn rank(&self, table: &Table) -> impl Ord + use<> {
+        let (own, is_written) = (&table.columns[self.column], self.head.iter().any(DateCell::is_written));
+        let varies = self.head.iter().any(|date| *date != self.head[0]);
+        let is_plain = is_written && is_plain_date_word(own.name());
+        (
+            own.is_index && (is_written || self.is_named),
+            !is_side_date_word(own.name()),
+            is_plain,
+            varies,
+            is_written,
+            self.is_named,
+            !self.is_years(),
+            Reverse(self.column),
+        )
+    }
+}
+
+fn is_epoch(head: &[DateCell]) -> bool {
+    head.iter().all(|date| date.number().is_some_and(|number| number > 3e8))
+}
+
+impl Timeline {
+    pub fn new(table: &Table, task: Task<'_>) -> Result<Self> {
+        let all = 0..table.columns.len();
+        let candidates: Vec<Candidate> = all.clone().filter_map(|j| Candidate::of(table, j, task)).collect();
+        let whens = match task.layout.date.is_empty() {
+            true => inferred(table, &candidates, task)?,
+            false => stated(table, task)?,
+        };
+        let (first, dating): (_, Vec<usize>) = (whens[0].anchor(), whens.iter().flat_map(When::columns).collect());
+        let is_spare = |&j: &usize| {
+            let own = &table.columns[j];
+            let is_date = matches!(own.cells, Cells::Dates(_))
+                || (first.is_some() && candidates.iter().any(|other| other.column == j && other.is_named));
+            let is_row_number =
+                j == 0 && first.is_some() && own.is_whole() && (is_row_number_word(own.name()) || counts(own, false));
+            !dating.contains(&j)
+                && (is_date || is_row_number)
+                && !(own.head().is_some() && task.demand.names(own.name()))
+        };
+        let spare = all.clone().filter(is_spare).collect();
+        let starts: Vec<usize> = whens.iter().skip(1).filter_map(When::anchor).collect();
+        let range = |i: usize| i.checked_sub(1).map_or(0, |i| starts[i])..starts.get(i).copied().unwrap_or(all.end);
+        Ok(Self { blocks: whens.into_iter().enumerate().map(|(i, when)| (when, range(i))).collect(), spare })
+    }
+}
+
+fn stated(table: &Table, task: Task<'_>) -> Result<Vec<When>> {
+    let Task { layout, origin, .. } = task;
+    let is_word = |name: &String, word: &str| name == word && table.find(name).is_none();
+    let is_across = layout.date.iter().any(|name| is_word(name, "across"));
+    let names: Vec<String> =
+        layout.date.iter().filter(|name| !is_word(name, "across") && !is_word(name, "none")).cloned().collect();
+    let columns = table.stated(Opt::Date, &names, origin)?;
+    let no_headings = || {
+        let help =
+            format!("name the row that holds them with {}, and their pattern with {}", Opt::HeaderRow, Opt::DateFormat);
+        Error::input(format!("{} has no dates across the top", origin.name), help)
+    };
+    let head = |j: usize| table.columns[j].head_dates(layout);
+    let is_years = |j: usize| head(j).iter().all(DateCell::is_year);
+    let is_count = |j: usize| table.columns[j].is_whole() && numbered_dates(&head(j), "").is_err();
+    Ok(match columns[..] {
+        [] if is_across => {
+            vec![When::Across(date_headings(table.columns.iter().map(Column::name), layout).ok_or_else(no_headings)?)]
+        }
+        [] => vec![When::Rows(None)],
+        [year] if is_across => vec![grid(table, year).ok_or_else(no_headings)?],
+        [counter] if is_count(counter) => vec![When::Rows(Some(counter))],
+        [year, period] if is_years(year) && is_periods(&table.columns[period]) => {
+            vec![When::Parts { year, period, day: None }]
+        }
+        [year, period, day] if is_years(year) && is_periods(&table.columns[period]) => {
+            vec![When::Parts { year, period, day: Some(day) }]
+        }
+        [date, clock] if is_clock(&table.columns[clock], task) && !is_years(clock) => {
+            vec![When::Column { date, clock: Some(clock) }]
+        }
+        _ => {
+            let mut columns = columns;
+            columns.sort_unstable();
+            columns.dedup();
+            columns.into_iter().map(|date| When::Column { date, clock: None }).collect()
+        }
+    })
+}
+
+fn inferred(table: &Table, candidates: &[Candidate], task: Task<'_>) -> Result<Vec<When>> {
+    let best = candidates.iter().max_by_key(|candidate| candidate.rank(table));
+    if best.is_none_or(|best| {
+        best.column > 0
+            && !table.columns[best.column].is_index
+            && !is_plain_date_word(table.columns[best.column].name())
+    }) && let Some(dates) = date_headings(table.columns.iter().map(Column::name), task.layout)
+    {
+        return Ok(vec![When::Across(dates)]);
+    }
+    let Some(best) = best else { return undated(table, task).map(|when| vec![when]) };
+    if best.is_years()
+        && let Some(when) =
+            parts(table, best.column).or_else(|| grid(table, best.column).filter(|_| task.demand.field.is_none()))
+    {
+        return Ok(vec![when]);
+    }
+    let column = |date: usize| {
+        let clock = Some(date + 1).filter(|&next| next < table.columns.len() && follows_as_clock(table, next, task));
+        When::Column { date, clock }
+    };
+    let blocks = block_dates(table, candidates, best, task)?;
+    Ok(if blocks.len() > 1 { blocks.into_iter().map(column).collect() } else { vec![column(best.column)] })
+}
+
+/// Terminals export each series with a date column of its own at its left.
+fn block_dates(table: &Table, candidates: &[Candidate], best: &Candidate, task: Task<'_>) -> Result<Vec<usize>> {
+    let name = |j: usize| table.columns[j].name();
+    let is_like_best = |other: &&Candidate| {
+        let is_same_kind =
+            other.head[0].is_written() == best.head[0].is_written() && other.is_years() == best.is_years();
+        is_same_kind && !is_side_date_word(name(other.column)) && (other.is_named || other.head[0].is_written())
+    };
+    let dates: Vec<usize> = candidates.iter().filter(is_like_best).map(|other| other.column).collect();
+    let has_values = |&j: &usize| {
+        table.columns[j].head().is_some_and(|head| !name(j).is_empty() || head.iter().any(|value| !value.is_nan()))
+    };
+    let width =
+        |i: usize| (dates[i] + 1..dates.get(i + 1).copied().unwrap_or(table.columns.len())).filter(has_values).count();
+    let widths: Vec<usize> = (0..dates.len()).map(width).collect();
+    if dates.len() < 2 || widths.contains(&0) || table.columns[best.column].is_index {
+        return Ok(vec![]);
+    }
+    let stem = |j: usize| squeezed(name(j)).trim_end_matches(|c: char| c.is_ascii_digit()).to_string();
+    let is_repeat = |&j: &usize| stem(j) == stem(dates[0]) || !has_values(&(j - 1));
+    if dates[1..].iter().all(is_repeat) || widths.iter().all(|&width| width == widths[0]) {
+        return Ok(dates);
+    }
+    let is_field = |j: &usize| Field::of(name(*j)).is_some();
+    if (dates[1]..table.columns.len()).filter(has_values).all(|j| is_field(&j)) {
+        return Ok(vec![]);
+    }
+    let labels: Vec<String> = dates.iter().map(|&j| table.label(j)).collect();
+    let (all, one) = (Opt::Date.set(labels.join(",")), Opt::Date.set(table.label(best.column)));
+    let message = format!("{} has dates in {}", task.origin.name, coint_core::listed(&labels));
+    Err(Error::input(
+        message,
+        format!("use {one} if one dates every series, or {all} if each dates those at its right"),
+    ))
+}
+
+/// Whether whole numbers step by one, or, if they may `repeat`, mostly by one or not at all.
+fn counts(column: &Column, repeat: bool) -> bool {
+    let head = column.head().filter(|_| column.is_whole()).unwrap_or_default();
+    let steps = |size: f64| head.windows(2).filter(|pair| pair[1] - pair[0] == size).count();
+    let (ones, all) = (steps(1.0).max(steps(-1.0)), head.len().saturating_sub(1));
+    if repeat {
+        ones >= all.clamp(1, 2) && 4 * (ones + steps(0.0)) >= 3 * all && head.iter().any(|&count| count > 1.0)
+    } else {
+        ones == all && all > 0
+    }
+}
+
+/// Row order is a fair guess only if the table has no dates at all.
+fn undated(table: &Table, task: Task<'_>) -> Result<When> {
+    for column in table.columns.iter().filter(|column| column.head().is_none() && is_date_word(column.name())) {
+        let labels = column.labels(1);
+        let cell = labels.entries.first().map_or("", String::as_str);
+        if !is_number(cell) && cell.contains(|c: char| c.is_ascii_digit()) {
+            return Err(unreadable(&task.origin.name, cell));
+        }
+    }
+    let is_counter = |&j: &usize| {
+        let own = &table.columns[j];
+        let is_named =
+            is_date_word(own.name()) || (is_row_number_word(own.name()) && (j == 0 || !own.name().is_empty()));
+        own.is_whole() && (is_named || own.is_index) && counts(own, true) && !task.demand.names(own.name())
+    };
+    let counters = (0..table.columns.len().min(8)).filter(is_counter).filter(|_| table.columns.len() > 1);
+    Ok(When::Rows(counters.max_by_key(|&j| (is_date_word(table.columns[j].name()), j))))
+}
+
+fn is_periods(column: &Column) -> bool {
+    let labels = column.labels(HEAD_ROWS);
+    let known = labels.entries.iter().filter(|entry| part_of_year(entry).is_some()).count();
+    known > 0 && 2 * known > labels.entries.len()
+}
+
+/// A column of periods is known by its name, or by running through each year beside it.
+fn parts(table: &Table, year: usize) -> Option<When> {
+    let name = |j: usize| table.columns[j].name();
+    let is_named = |j: usize| periods_a_year(name(j)).is_some() || is_date_word(name(j));
+    let cycles = |j: usize| {
+        let labels = table.columns[j].labels(HEAD_ROWS);
+        let parts: Option<Vec<u16>> =
+            (0..labels.rows.len().min(HEAD_ROWS)).map(|row| Some(part_of_year(labels.get(row))?.0)).collect();
+        let last = parts.iter().flatten().copied().max().unwrap_or(0);
+        let follows = |pair: &[u16]| pair[1] == pair[0] % last + 1 || pair[0] == pair[1] % last + 1;
+        matches!(last, 4 | 12) && !is_key_word(name(j)) && parts.is_some_and(|parts| parts.windows(2).all(follows))
+    };
+    let others = || (0..table.columns.len().min(40)).filter(|&j| j != year && !is_day_word(name(j)));
+    let named = others()
+        .filter(|&j| is_named(j) && is_periods(&table.columns[j]))
+        .max_by_key(|&j| periods_a_year(name(j)).map(|count| count % 53));
+    let period = named.or_else(|| others().find(|&j| j.abs_diff(year) == 1 && cycles(j)))?;
+    let day = (0..table.columns.len().min(40)).find(|&j| is_day_word(name(j)) && table.columns[j].is_whole());
+    Some(When::Parts { year, period, day })
+}
+
+/// A row for each year, and a column for each of its months or quarters.
+fn grid(table: &Table, year: usize) -> Option<When> {
+    let of = |count: u16| {
+        let month = |(j, column): (usize, &Column)| {
+            let (number, unit) = part_of_year(column.name()).filter(|_| column.head().is_some())?;
+            (unit == Some(count) && number <= count).then(|| (j, (number - 1) * (12 / count) + 1))
+        };
+        let months: Vec<(usize, u16)> = table.columns.iter().enumerate().filter_map(month).collect();
+        (months.len() == usize::from(count)).then_some(When::Grid { year, months })
+    };
+    of(12).or_else(|| of(4))
+}
+
+/// Times of day, written out or as the numbers `HHMM` or `HHMMSS`.
+fn is_clock(column: &Column, task: Task<'_>) -> bool {
+    let is_time = |number: &f64| (0.0..=240_000.0).contains(number) && number % 100.0 < 60.0;
+    match column.head() {
+        Some(head) => column.is_whole() && head.iter().all(is_time),
+        None => {
+            matches!(column.cells, Cells::Dates(_))
+                && column.head_dates(task.layout).first().is_some_and(DateCell::is_clock)
+        }
+    }
+}
+
+fn follows_as_clock(table: &Table, column: usize, task: Task<'_>) -> bool {
+    let (own, rest): (_, Vec<usize>) = (&table.columns[column], (column + 1..table.columns.len()).take(4).collect());
+    let precedes_candles = || own.name().is_empty() && Candle::find(table, &rest).is_some();
+    is_clock(own, task) && (own.head().is_none() || is_clock_word(own.name()) || precedes_candles())
+}
