@@ -1,5 +1,6 @@
 //! One cell as a date, as far as a single cell can tell. The column settles the rest.
 
+use crate::vocabulary::{periods_a_year, words};
 use chrono::NaiveDate;
 use coint_core::Stamp;
 
@@ -296,6 +297,9 @@ pub(crate) fn part_of_year(cell: &str) -> Option<(u16, Option<u16>)> {
         } else {
             Some(marked_count(marker.as_bytes()[0]).filter(|_| marker.len() == 1)?)
         };
+        // A word may follow, as in `1. Quartal` and `2nd quarter`.
+        let (digits, rest) = digits.split_at(digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(digits.len()));
+        let count = if rest.is_empty() { count } else { Some(periods_a_year(words(rest).last()?)?) };
         Some((digits.parse().ok().filter(|number| (1..=53).contains(number))?, count))
     };
     let roman =

@@ -2,6 +2,7 @@
 
 use crate::Layout;
 use crate::date_cell::{DateCell, Written, known, period};
+use crate::date_checks::{refuse_outlier, refuse_swapped, turns};
 use crate::date_numbers::numbered_dates;
 use coint_core::{Error, Opt, Result, Stamp};
 use std::borrow::Cow;
@@ -69,6 +70,10 @@ pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, source: &str) -> 
     let is_written = filled.iter().any(DateCell::is_written);
     let filled = if is_written { with_periods(filled, source)? } else { filled };
     let midnights = if is_written { written_dates(&filled, format, source)? } else { numbered_dates(&filled, source)? };
+    if format.is_none() && !midnights.is_sorted() {
+        refuse_swapped(&midnights, source)?;
+        refuse_outlier(&midnights, source)?;
+    }
     let is_zoned = filled.iter().any(|cell| cell.clock.offset != 0);
     let is_days =
         midnights.iter().zip(filled.iter()).all(|(midnight, cell)| cell.clock.micros == 0 && midnight % DAY == 0);
@@ -164,7 +169,6 @@ struct Faults {
 
 impl Faults {
     fn of(dates: &[i64]) -> Self {
-        let steps = |sign: i64| dates.windows(2).filter(|pair| (pair[1] - pair[0]).signum() == sign).count();
         let mut sorted = dates.to_vec();
         sorted.sort_unstable();
         sorted.dedup();
@@ -172,7 +176,7 @@ impl Faults {
         gaps.sort_unstable();
         let holes = gaps.iter().filter(|&&gap| gap > EVEN * gaps[(gaps.len() - 1) / 2]).count();
         // Shuffled rows turn at random under every reading, and a handful of dates is in order by chance.
-        Self { turns: steps(1).min(steps(-1)).min(dates.len() / 12), holes }
+        Self { turns: turns(dates).min(dates.len() / 12), holes }
     }
 
     /// Data has real holes too, so they decide only between readings that turn alike, and only by a wide margin.

@@ -3,8 +3,7 @@
 use crate::Layout;
 use crate::date_cell::{Clock, DateCell, Written, part_of_year, period};
 use crate::date_column::{Stamps, stamps, unreadable};
-use crate::table::Task;
-use crate::table::{Cells, Column, Dates, Table};
+use crate::table::{Cells, Column, Dates, Table, Task};
 use crate::timeline::When;
 use crate::vocabulary::{periods_a_year, squeezed};
 use chrono::Datelike;
@@ -58,7 +57,13 @@ pub(crate) fn resolve(when: &When, table: &Table, task: Task<'_>) -> Result<Stam
                 place,
             )?)
         }
-        When::Across(dates) => {
+        When::Across { dates, period: Some(period) } => {
+            let column = |(_, year): &(usize, DateCell)| {
+                composed(&vec![year_of((0, year))?; table.rows], &table.columns[*period], |_| None, place)
+            };
+            of(&dates.iter().map(column).collect::<Result<Vec<_>>>()?.concat())
+        }
+        When::Across { dates, period: None } => {
             let Stamps { stamps, months } = of(&dates.iter().map(|&(_, date)| date).collect::<Vec<_>>())?;
             Ok(Stamps { stamps: each_repeated(&stamps, table.rows), months: each_repeated(&months, table.rows) })
         }

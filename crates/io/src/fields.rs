@@ -2,8 +2,7 @@
 
 use crate::candles::Candle;
 use crate::dating::is_newest_first;
-use crate::table::Task;
-use crate::table::{Cells, Table};
+use crate::table::{Cells, Table, Task};
 use crate::timeline::When;
 use crate::vocabulary::{Field, squeezed, words};
 use coint_core::{Code, Error, Opt, Result, Warning, listed};
@@ -128,7 +127,19 @@ pub(crate) fn values(table: &Table, numeric: &[usize], when: &When, task: Task<'
     let mut chosen = Some(columns.observations()).filter(|found| !found.is_empty()).unwrap_or_else(|| columns.prices());
     let candle = (chosen.is_empty() && when.anchor().is_some()).then(|| Candle::find(table, numeric)).flatten();
     let candle = candle.map(|candle| if is_newest_first(when, table, task) { candle.reversed() } else { candle });
-    let mut note = None;
+    // A price file's other fields need no mention, but a series that stands beside them does.
+    let is_series =
+        |i: usize| columns.field(i).is_none() && !columns.name(i).is_empty() && !table.columns[numeric[i]].is_whole();
+    let others = columns.matching(|i| {
+        chosen.first().is_some_and(|&price| columns.symbol(price).is_none()) && is_series(i) && !chosen.contains(&i)
+    });
+    let mut note = (!others.is_empty() && demand.field.is_none() && demand.columns.is_empty()).then(|| {
+        let (names, all) = (listed(&others.iter().map(|&i| columns.name(i)).collect::<Vec<_>>()), Opt::Field.set("*"));
+        Warning::new(
+            Code::SkippedColumn,
+            format!("{}: read `{}`, and skipped {names}; {all} reads all", origin.name, columns.name(chosen[0])),
+        )
+    });
     if let Some(Candle { close, .. }) = candle {
         chosen = columns.matching(|i| numeric[i] == close);
         let (name, field, all) = (table.columns[close].name(), Opt::Field, Opt::Field.set("*"));

@@ -2,8 +2,7 @@
 
 use crate::date_column::Stamps;
 use crate::plan::Plan;
-use crate::table::Task;
-use crate::table::{Cells, Labels, Table};
+use crate::table::{Cells, Labels, Table, Task};
 use crate::vocabulary::{Field, is_key_word, is_remark_word};
 use coint_core::{Error, Opt, Result, Stamp, listed};
 use std::borrow::Cow;
@@ -149,7 +148,13 @@ impl<'a> Keys<'a> {
                     false => 10 * gain >= cells.count || (gain == repeats && (is_named || gain >= 3)),
                 };
                 let is_worded = !labels.entries.iter().all(|entry| entry.parse::<f64>().is_ok());
-                (gain > 0 && is_fair && is_shared).then_some((gain, is_worded, is_named, Reverse(i)))
+                (gain > 0 && is_fair && is_shared).then_some((
+                    gain,
+                    Reverse(labels.entries.len()),
+                    is_worded,
+                    is_named,
+                    Reverse(i),
+                ))
             };
             let Some((gain, .., Reverse(best))) = candidates.iter().enumerate().filter_map(merit).max() else { return };
             let (column, labels) = candidates.remove(best);

@@ -38,9 +38,11 @@ mod plan;
 mod timeline;
 
 // The series, from all rows
+mod date_checks;
 mod dating;
 mod keys;
 mod series;
+mod units;
 
 pub use files::Files;
 pub use frame::{Frame, Values};

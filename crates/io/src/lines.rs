@@ -165,8 +165,10 @@ impl Delimiter {
             if self == Self::PaddedCommas {
                 plain.extend(&line[..line.iter().rposition(|&byte| byte != b';').map_or(0, |last| last + 1)]);
             } else {
-                let mut is_quoted = false;
-                for &byte in line {
+                // The sign of a comment is no cell, and a header may be one.
+                let (mut is_quoted, words) = (false, line.strip_prefix(b"#").map(<[u8]>::trim_ascii));
+                plain.extend(words.map(|_| b'#'));
+                for &byte in words.unwrap_or(line) {
                     is_quoted ^= byte == b'"';
                     match byte {
                         b' ' | b'\t' if !is_quoted => plain.extend((plain.last() != Some(&b'\t')).then_some(b'\t')),

@@ -173,7 +173,15 @@ fn headings(rows: &[&Line], body: &[Line], width: usize, date: Option<usize>) ->
     let corner = rows[0].cell(0);
     let has_row_names = (date == Some(0) && !is_date_word(corner)) || (is_counted && !is_row_number_word(corner));
     let shift = usize::from(has_row_names && body.iter().take(5).all(is_longer));
-    header::headings(rows.iter().map(|line| header::level(line, shift, count + shift)).collect(), " ")
+    // Where spaces separate cells, they also part a date from its time.
+    let is_clock = |line: &Line| DateCell::parse(line.cell(1), None).is_some_and(|date| date.is_clock());
+    let has_clock = date == Some(0) && shift == 0 && body.iter().take(5).all(|line| is_longer(line) && is_clock(line));
+    let level = |line: &&Line| {
+        let mut level = header::level(line, shift, count + shift);
+        level.splice(1..1, has_clock.then(String::new));
+        level
+    };
+    header::headings(rows.iter().map(level).collect(), " ")
 }
 
 /// The first line of data, and the column whose dates mark such lines.

@@ -68,7 +68,7 @@ impl Plan {
         for (when, range) in blocks {
             let is_numeric = |&j: &usize| table.columns[j].head().is_some() && !table.columns[j].is_index;
             let values = match &when {
-                When::Across(dates) => dates.iter().map(|&(column, _)| Value { column, name: None }).collect(),
+                When::Across { dates, .. } => dates.iter().map(|&(column, _)| Value { column, name: None }).collect(),
                 When::Grid { months, .. } => months.iter().map(|&(column, _)| Value { column, name: None }).collect(),
                 _ => {
                     let numeric: Vec<usize> = range.filter(is_free).filter(is_numeric).collect();
@@ -121,7 +121,7 @@ impl Plan {
         let dated = |block: &Block| block.when.anchor().map(|j| (j, matches!(head.columns[j].cells, Cells::Dates(_))));
         match &self.blocks[0].when {
             When::Rows(_) => Anchor::Number,
-            When::Across(dates) => Anchor::Value(dates[0].0),
+            When::Across { dates, .. } => Anchor::Value(dates[0].0),
             _ => Anchor::Dates(self.blocks.iter().filter_map(dated).collect()),
         }
     }

@@ -6,8 +6,8 @@ use crate::number::Decimal;
 use crate::outline::{Outline, Page};
 use crate::plan::Plan;
 use crate::strays::{Stray, Strays};
-use crate::table::Task;
-use crate::table::{Cells, Dates, Kind, Labels, Numbers, Table};
+use crate::table::{Cells, Dates, Kind, Labels, Numbers, Table, Task};
+use crate::timeline::When;
 use coint_core::{Code, Error, Opt, Result, Stated, Warning, check_cells, counted};
 use rayon::prelude::*;
 
@@ -53,9 +53,10 @@ pub(crate) fn table(bytes: Vec<u8>, task: Task<'_>) -> Result<(Table, Plan)> {
             let of = |kind: Kind| -> Vec<usize> { (0..kinds.len()).filter(|&j| kinds[j] == Some(kind)).collect() };
             let (numbers, dates, labels) = (of(Kind::Numbers), of(Kind::Dates), of(Kind::Labels));
             check_cells(numbers.len(), memchr::memchr_iter(b'\n', text.bytes).count())?;
-            // Blocks at the right may end before the others do.
+            // The last year of a grid may be short, and blocks at the right may end before the others do.
             let is_needed = |j: usize| {
                 !table.columns[j].name().is_empty()
+                    && !matches!(plan.blocks[0].when, When::Grid { year, .. } if j > year + 1)
                     && plan.blocks.get(1).is_none_or(|second| Some(j) < second.when.anchor())
             };
             let widths = ((0..kinds.len()).rfind(|&j| is_needed(j)).map_or(kinds.len(), |last| last + 1), kinds.len());

@@ -5,8 +5,7 @@ use crate::date_cell::{DateCell, part_of_year};
 use crate::date_column::{date_headings, unreadable};
 use crate::date_numbers::{is_regular, numbered_dates};
 use crate::number::is_number;
-use crate::table::Task;
-use crate::table::{Cells, Column, HEAD_ROWS, Table};
+use crate::table::{Cells, Column, HEAD_ROWS, Table, Task};
 use crate::vocabulary::{
     Field, is_clock_word, is_date_word, is_day_word, is_key_word, is_plain_date_word, is_row_number_word,
     is_side_date_word, periods_a_year, squeezed,
@@ -31,7 +30,11 @@ pub(crate) enum When {
         day: Option<usize>,
     },
     /// By the heading of each column.
-    Across(Vec<(usize, DateCell)>),
+    /// If these are years, a column may hold the period within them.
+    Across {
+        dates: Vec<(usize, DateCell)>,
+        period: Option<usize>,
+    },
     /// By a column of years, and the month in which the period of each column starts.
     Grid {
         year: usize,
@@ -52,7 +55,9 @@ impl When {
 
     pub fn columns(&self) -> Vec<usize> {
         let others = match *self {
-            Self::Rows(column) | Self::Column { clock: column, .. } => [column, None],
+            Self::Rows(column) | Self::Column { clock: column, .. } | Self::Across { period: column, .. } => {
+                [column, None]
+            }
             Self::Parts { period, day, .. } => [Some(period), day],
             _ => [None; 2],
         };
@@ -61,7 +66,7 @@ impl When {
 
     /// Whether one series is spread over the columns of a row.
     pub fn is_spread(&self) -> bool {
-        matches!(self, Self::Across(_) | Self::Grid { .. })
+        matches!(self, Self::Across { .. } | Self::Grid { .. })
     }
 }
 
@@ -85,8 +90,20 @@ impl Candidate {
         let is_typed = matches!(own.cells, Cells::Dates(_));
         let is_leading =
             || column <= 1 || (column < 12 && table.columns[..column].iter().all(|other| other.head().is_none()));
-        let is_named = (is_typed || column < 40) && is_date_word(own.name());
-        if !(is_typed || is_named || own.is_index || (is_leading() && (own.is_whole() || own.head().is_none()))) {
+        let could_be_dates = is_typed || column < 40 || own.is_whole();
+        let is_named = could_be_dates && is_date_word(own.name());
+        // Terminals leave the dates of further series as bare serial numbers.
+        let is_serials = column > 1
+            && own.name().is_empty()
+            && counts(own, true)
+            && own.head().is_some_and(|head| (2e4..6e4).contains(&head[0]));
+        if !(is_typed
+            || is_named
+            || is_serials
+            || own.is_index
+            || column == 0
+            || (is_leading() && (own.is_whole() || own.head().is_none())))
+        {
             return None;
         }
         let head = own.head_dates(task.layout);
@@ -94,13 +111,24 @@ impl Candidate {
             true => head.iter().any(DateCell::is_written),
             // Numbers are dates if they can be read so, and their heading or their even steps say so.
             false => match numbered_dates(&head, "") {
-                Ok(dates) if is_named => is_plain_date_word(own.name()) || is_regular(&dates, false) || is_epoch(&head),
+                Ok(_) if is_serials || is_plain_date_word(own.name()) || (is_named && is_epoch(&head)) => true,
+                Ok(dates) if is_epoch(&head) => {
+                    let steps = dates.windows(3).filter(|three| three[2] - three[1] == three[1] - three[0]).count();
+                    is_regular(&dates, false) && (own.name().is_empty() || 2 * steps + 2 > dates.len())
+                }
+                Ok(dates) if is_named => {
+                    let all_in = |range: Range<f64>| {
+                        head.iter().all(|date| date.number().is_some_and(|number| range.contains(&number)))
+                    };
+                    let is_ordered = dates.is_sorted() || is_regular(&dates, false);
+                    all_in(1800.0..2100.0) || all_in(1.7e5..3e8) || (is_ordered && all_in(1500.0..1e5))
+                }
                 Ok(dates) => !head.iter().any(DateCell::is_serial_or_early) && is_regular(&dates, true),
                 // Rounded epochs must end in their own error, and not pass for a series.
                 Err(_) => is_named && head.iter().any(DateCell::is_rounded_epoch),
             },
         };
-        is_dates.then_some(Self { column, head, is_named })
+        is_dates.then_some(Self { column, head, is_named: is_named || is_serials })
     }
 
     fn is_years(&self) -> bool {
@@ -166,15 +194,19 @@ fn stated(table: &Table, task: Task<'_>) -> Result<Vec<When>> {
             format!("name the row that holds them with {}, and their pattern with {}", Opt::HeaderRow, Opt::DateFormat);
         Error::input(format!("{} has no dates across the top", origin.name), help)
     };
+    let headings = || date_headings(table.columns.iter().map(Column::name), layout);
     let head = |j: usize| table.columns[j].head_dates(layout);
     let is_years = |j: usize| head(j).iter().all(DateCell::is_year);
     let is_count = |j: usize| table.columns[j].is_whole() && numbered_dates(&head(j), "").is_err();
     Ok(match columns[..] {
-        [] if is_across => {
-            vec![When::Across(date_headings(table.columns.iter().map(Column::name), layout).ok_or_else(no_headings)?)]
-        }
+        [] if is_across => vec![When::Across { dates: headings().ok_or_else(no_headings)?, period: None }],
         [] => vec![When::Rows(None)],
-        [year] if is_across => vec![grid(table, year).ok_or_else(no_headings)?],
+        [year] if is_across && is_years(year) && table.columns[year].head().is_some() => {
+            vec![grid(table, year, true).ok_or_else(no_headings)?]
+        }
+        [period] if is_across => {
+            vec![When::Across { dates: headings().ok_or_else(no_headings)?, period: Some(period) }]
+        }
         [counter] if is_count(counter) => vec![When::Rows(Some(counter))],
         [year, period] if is_years(year) && is_periods(&table.columns[period]) => {
             vec![When::Parts { year, period, day: None }]
@@ -202,14 +234,30 @@ fn inferred(table: &Table, candidates: &[Candidate], task: Task<'_>) -> Result<V
             && !is_plain_date_word(table.columns[best.column].name())
     }) && let Some(dates) = date_headings(table.columns.iter().map(Column::name), task.layout)
     {
-        return Ok(vec![When::Across(dates)]);
+        let is_named_periods = |j: &usize| {
+            let labels = table.columns[*j].labels(HEAD_ROWS);
+            let is_named = |entry: &String| part_of_year(entry).is_some_and(|(_, count)| count.is_some());
+            labels.entries.len() >= 4 && labels.entries.iter().all(is_named) && task.layout.key.is_empty()
+        };
+        let period = (0..dates[0].0).find(is_named_periods).filter(|_| dates.iter().all(|(_, date)| date.is_year()));
+        return Ok(vec![When::Across { dates, period }]);
     }
     let Some(best) = best else { return undated(table, task).map(|when| vec![when]) };
     if best.is_years()
-        && let Some(when) =
-            parts(table, best.column).or_else(|| grid(table, best.column).filter(|_| task.demand.field.is_none()))
+        && let Some(when) = parts(table, best.column)
+            .or_else(|| grid(table, best.column, false).filter(|_| task.demand.field.is_none()))
     {
         return Ok(vec![when]);
+    }
+    if best.is_years()
+        && task.demand.field.is_none()
+        && table.columns.len() <= 14
+        && matches!(grid(table, best.column, true), Some(When::Grid { months, .. }) if months.len() == 12)
+    {
+        let year = table.label(best.column);
+        let (months, series) = (Opt::Date.set(format!("{year},across")), Opt::Date.set(&year));
+        let message = format!("{} has the columns 1 to 12 for each year", task.origin.name);
+        return Err(Error::input(message, format!("use {months} if these are months, or {series} if they are series")));
     }
     let column = |date: usize| {
         let clock = Some(date + 1).filter(|&next| next < table.columns.len() && follows_as_clock(table, next, task));
@@ -223,8 +271,7 @@ fn inferred(table: &Table, candidates: &[Candidate], task: Task<'_>) -> Result<V
 fn block_dates(table: &Table, candidates: &[Candidate], best: &Candidate, task: Task<'_>) -> Result<Vec<usize>> {
     let name = |j: usize| table.columns[j].name();
     let is_like_best = |other: &&Candidate| {
-        let is_same_kind =
-            other.head[0].is_written() == best.head[0].is_written() && other.is_years() == best.is_years();
+        let is_same_kind = is_epoch(&other.head) == is_epoch(&best.head) && other.is_years() == best.is_years();
         is_same_kind && !is_side_date_word(name(other.column)) && (other.is_named || other.head[0].is_written())
     };
     let dates: Vec<usize> = candidates.iter().filter(is_like_best).map(|other| other.column).collect();
@@ -233,13 +280,16 @@ fn block_dates(table: &Table, candidates: &[Candidate], best: &Candidate, task: 
     };
     let width =
         |i: usize| (dates[i] + 1..dates.get(i + 1).copied().unwrap_or(table.columns.len())).filter(has_values).count();
-    let widths: Vec<usize> = (0..dates.len()).map(width).collect();
-    if dates.len() < 2 || widths.contains(&0) || table.columns[best.column].is_index {
+    let (dates, widths): (Vec<usize>, Vec<usize>) =
+        (0..dates.len()).map(|i| (dates[i], width(i))).filter(|&(_, width)| width > 0).unzip();
+    if dates.len() < 2 || table.columns[best.column].is_index {
         return Ok(vec![]);
     }
     let stem = |j: usize| squeezed(name(j)).trim_end_matches(|c: char| c.is_ascii_digit()).to_string();
-    let is_repeat = |&j: &usize| stem(j) == stem(dates[0]) || !has_values(&(j - 1));
-    if dates[1..].iter().all(is_repeat) || widths.iter().all(|&width| width == widths[0]) {
+    let is_repeat = |&j: &usize| stem(j) == stem(dates[0]) || name(j).is_empty() || !has_values(&(j - 1));
+    // Beside a plain `date`, a `payment date` may or may not date what follows it.
+    let is_even = widths.iter().all(|&width| width == widths[0]) && !is_plain_date_word(name(dates[0]));
+    if is_even || dates[1..].iter().all(is_repeat) {
         return Ok(dates);
     }
     let is_field = |j: &usize| Field::of(name(*j)).is_some();
@@ -313,12 +363,13 @@ fn parts(table: &Table, year: usize) -> Option<When> {
     Some(When::Parts { year, period, day })
 }
 
-/// A row for each year, and a column for each of its months or quarters.
-fn grid(table: &Table, year: usize) -> Option<When> {
+/// A row for each year, and a column for each of its months or quarters, whose heading `may_be_bare` numbers.
+fn grid(table: &Table, year: usize, may_be_bare: bool) -> Option<When> {
     let of = |count: u16| {
         let month = |(j, column): (usize, &Column)| {
             let (number, unit) = part_of_year(column.name()).filter(|_| column.head().is_some())?;
-            (unit == Some(count) && number <= count).then(|| (j, (number - 1) * (12 / count) + 1))
+            (unit.map_or(may_be_bare, |unit| unit == count) && number <= count)
+                .then(|| (j, (number - 1) * (12 / count) + 1))
         };
         let months: Vec<(usize, u16)> = table.columns.iter().enumerate().filter_map(month).collect();
         (months.len() == usize::from(count)).then_some(When::Grid { year, months })

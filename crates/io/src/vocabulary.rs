@@ -23,7 +23,7 @@ pub(crate) fn is_date_word(name: &str) -> bool {
     holds_one_of(name, "date time period stamp datum fecha")
         || is_one_of(
             name,
-            "day week month quarter year yr jahr ano año année annee anno unix epoch ts dt yyyymm yyyymmdd",
+            "day week month quarter year yr jahr ano año année annee anno unix epoch ts dt yyyyq yyyymm yyyymmdd",
         )
 }
 

@@ -82,6 +82,13 @@ fn statistical_offices_tables_read_as_they_come() {
             "series_id\tyear\tperiod\tvalue\nCU1\t2020\tM11\t1.5\nCU1\t2020\tM12\t2.5\nCU1\t2020\tM13\t9.5\nCU1\t2021\tM01\t3.5\n",
             "2020-11-01..2021-01-01 CU1=3.5",
         ),
+        ("Month,2001,2002,2003\nQ1,1,5,9\nQ2,2,6,10\nQ3,3,7,11\nQ4,4,8,12\n", "2001-01-01..2003-10-01 file=12"),
+        ("Jahr;Quartal;BIP\n1990;3. Quartal;1\n1990;4. Quartal;2\n1991;1. Quartal;3\n", "1990-07-01..1991-01-01 BIP=3"),
+        ("# time a\n2024-01-02 09:30 1\n2024-01-02 09:31 2\n", "2024-01-02T09:30:00..2024-01-02T09:31:00 a=2"),
+        (
+            "Date,a,,,b\n2020-06-18,1,,44001,4\n2020-06-19,2,,44002,5\n2020-06-20,3,,44003,6\n",
+            "2020-06-19..2020-06-20 a=3 b=5",
+        ),
         ("year,month,day,a\n2020,1,30,1\n2020,1,31,2\n2020,2,1,3\n", "2020-01-30..2020-02-01 a=3"),
         ("time,a\n1990.5,1\n1990.75,2\n1991,3\n", "1990-07-01..1991-01-01 a=3"),
         ("Year,a\n1998-99,1\n1999-00,2\n2000-01,3\n", "1998-01-01..2000-01-01 a=3"),
@@ -118,4 +125,33 @@ fn series_that_keep_their_order_are_no_candles() {
         format!("{},{},{},{},{}", 1900 + i, level(i) + 2.0, level(i) + 1.0, level(i), level(i) - 1.0)
     });
     assert_says(&Reader::default(), &text, &[" a=", " b=", " c=", " d="]);
+}
+
+#[test]
+fn dates_that_are_valid_but_not_credible_are_refused() {
+    let day = |i: usize| chrono::NaiveDate::from_yo_opt(2021, i as u32 + 4).unwrap();
+    let swapped = |i: usize| day(i).format(if chrono::Datelike::day(&day(i)) > 12 { "%d/%m/%Y" } else { "%m/%d/%Y" });
+    let text = rows("date,a", 100, |i| format!("{},{i}.5", swapped(i)));
+    assert_says(&Reader::default(), &text, &["swapped, such as 2021-04-01 for 2021-01-04"]);
+    assert_says(&Reader { date_format: Some("dmy".into()), ..Reader::default() }, &text, &["2021-01-02..2021-12-04"]);
+    let text = rows("date,a", 100, |i| format!("{},{i}.5", day(i))).replace("2021-02-10", "2012-02-10");
+    assert_says(&Reader::default(), &text, &["2012-02-10 stands between 2021-02-09 and 2021-02-11"]);
+}
+
+#[test]
+fn numbers_that_resemble_dates_or_keys_stay_what_they_are() {
+    let all = Reader::default();
+    let money = rows("m2,y", 50, |i| format!("{},{i}.5", 1_500_000_000 + 3_000_000 * i + i * i % 7 * 1000));
+    assert_says(&all, &money, &["row 1..row 50 m2="]);
+    assert_says(
+        &all,
+        &rows("year,Time deposits", 50, |i| format!("{},{}", 1950 + i, 1200 + 3 * i)),
+        &["Time deposits=1347"],
+    );
+    let trades = rows("id,price,time", 50, |i| format!("{},{i}.5,{}", 9000 + i, 1_700_000_000_000 + i / 2 * 700));
+    assert_says(&Reader { resample: Some("1s".parse().unwrap()), ..all }, &trades, &[":36 file=49.5"]);
+    let ticker = |i: usize| ["OLD", "NEW", "IBM", "IBM"][i / 10];
+    let renamed =
+        rows("permno,year,ticker,price", 40, |i| format!("{},{},{},{i}.5", 1 + i / 20, 2000 + i % 20, ticker(i)));
+    assert_says(&Reader::default(), &renamed, &[" 1=19.5 2=39.5"]);
 }
