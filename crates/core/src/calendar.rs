@@ -49,6 +49,7 @@ impl Stamp {
     }
 
     /// Microseconds since 1970, in UTC if there is a zone. A row number counts as that many days.
+    #[inline]
     pub fn micros(self) -> i64 {
         match self {
             Self::Row(days) | Self::Day(days) => days.saturating_mul(DAY),
@@ -57,6 +58,7 @@ impl Stamp {
     }
 
     /// Microseconds since 1970 on the local clock.
+    #[inline]
     pub fn local_micros(self) -> i64 {
         let ahead = if let Self::Zoned(_, seconds) = self { i64::from(seconds) * 1_000_000 } else { 0 };
         self.micros().saturating_add(ahead)
@@ -68,10 +70,12 @@ impl Stamp {
     }
 
     /// Whether this is a moment, with a time of day.
+    #[inline]
     pub fn has_time(self) -> bool {
         matches!(self, Self::Instant(_) | Self::Zoned(..))
     }
 
+    #[inline]
     fn key(self) -> (u8, i64) {
         match self {
             Self::Row(row) => (0, row),
@@ -91,6 +95,7 @@ impl Stamp {
     }
 
     /// The local calendar date on which this falls.
+    #[inline]
     pub fn to_day(self) -> Self {
         if self.has_time() { Self::Day(self.local_micros().div_euclid(DAY)) } else { self }
     }
@@ -133,6 +138,7 @@ impl Stamp {
 }
 
 impl PartialEq for Stamp {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.key() == other.key()
     }
@@ -141,12 +147,14 @@ impl PartialEq for Stamp {
 impl Eq for Stamp {}
 
 impl PartialOrd for Stamp {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl Ord for Stamp {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.key().cmp(&other.key())
     }
@@ -189,7 +197,14 @@ impl Serialize for Stamp {
 
 /// The median distance between neighbouring stamps, in microseconds.
 pub(crate) fn typical_gap(stamps: &[Stamp]) -> Option<i64> {
-    let mut gaps: Vec<i64> = stamps.windows(2).map(|pair| pair[1].micros().saturating_sub(pair[0].micros())).collect();
+    let gaps = || stamps.windows(2).map(|pair| pair[1].micros().saturating_sub(pair[0].micros()));
+    // Most data has one gap more often than all others together, which is then the median with no sorting.
+    if let Some(usual) = gaps().take(3).filter(|&gap| gap > 0).min()
+        && 2 * gaps().filter(|&gap| gap == usual).count() >= stamps.len()
+    {
+        return Some(usual);
+    }
+    let mut gaps: Vec<i64> = gaps().collect();
     gaps.retain(|&gap| gap > 0);
     let middle = gaps.len().checked_sub(1)? / 2;
     Some(*gaps.select_nth_unstable(middle).1)

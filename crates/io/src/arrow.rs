@@ -95,8 +95,11 @@ impl Stored {
             Ok(Values::Times(series.i64()?.iter().map(|ticks| stamp(ticks?)).collect()))
         };
         match (&self.clock, &self.frequency) {
-            (Some(((times_by, over), zone)), _) => {
-                let offset = offsets(zone.as_deref())?;
+            (Some(((times_by, over), None)), _) => {
+                times(&|ticks| Some(Stamp::Instant(ticks.checked_mul(*times_by)?.div_euclid(*over))))
+            }
+            (Some(((times_by, over), Some(zone))), _) => {
+                let offset = offsets(zone)?;
                 times(&|ticks| {
                     let utc = ticks.checked_mul(*times_by)?.div_euclid(*over);
                     Some(Stamp::Zoned(utc, offset(chrono::DateTime::from_timestamp_micros(utc)?.naive_utc())))
@@ -125,8 +128,7 @@ fn tick(unit: TimeUnit) -> (i64, i64) {
 }
 
 /// The seconds by which a zone is ahead of UTC at each moment.
-fn offsets(zone: Option<&str>) -> PolarsResult<Box<dyn Fn(chrono::NaiveDateTime) -> i32>> {
-    let zone = zone.unwrap_or("UTC");
+fn offsets(zone: &str) -> PolarsResult<Box<dyn Fn(chrono::NaiveDateTime) -> i32>> {
     if let Ok(named) = zone.parse::<chrono_tz::Tz>() {
         return Ok(Box::new(move |utc| named.offset_from_utc_datetime(&utc).fix().local_minus_utc()));
     }
@@ -212,14 +214,15 @@ fn plain_columns(schema: &ArrowSchema) -> Vec<usize> {
     schema.iter_values().enumerate().filter(|(_, field)| is_plain(&field.dtype)).map(|(j, _)| j).collect()
 }
 
-pub(crate) fn parquet(bytes: &[u8], task: Task<'_>) -> Result<Table> {
-    let mut reader = ParquetReader::new(Cursor::new(bytes));
+pub(crate) fn parquet(bytes: Vec<u8>, task: Task<'_>) -> Result<Table> {
+    let mut reader = ParquetReader::new(Cursor::new(&bytes[..]));
     let (schema, mut metadata) = decoded(task, || Ok((reader.schema()?, (**reader.get_metadata()?).clone())))?;
     let plain = plain_columns(&schema);
     check_cells(plain.len(), metadata.num_rows)?;
     // Without the Arrow schema, polars meets no zone and no extension that it does not know.
     let entries = metadata.key_value_metadata.take().unwrap_or_default();
     let pandas = entries.iter().find(|entry| entry.key == "pandas").and_then(|entry| entry.value.as_deref());
+    drop(reader);
     let mut bare = ParquetReader::new(Cursor::new(bytes));
     bare.set_metadata(Arc::new(metadata));
     let frame = decoded(task, || bare.with_projection(Some(plain)).finish())?;

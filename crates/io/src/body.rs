@@ -93,7 +93,7 @@ impl Body<'_> {
                 continue;
             }
             let overflows = || (self.widths.1..record.len()).any(|j| !clean(&record[j]).is_empty());
-            if piece.misfit.is_none() && (record.len() < self.widths.0 || overflows()) {
+            if record.len() < self.widths.0 || overflows() {
                 piece.misfit = Some((piece.rows, line()));
             }
             for (position, &j) in self.numbers.iter().enumerate() {
@@ -110,6 +110,10 @@ impl Body<'_> {
             }
             piece.labels.iter_mut().zip(&self.labels).for_each(|(labels, &j)| labels.push(&clean(cell(j))));
             piece.rows += 1;
+            // What follows is part of an error, or of a second table.
+            if piece.misfit.is_some() {
+                break;
+            }
         }
         piece
     }

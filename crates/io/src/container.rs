@@ -86,7 +86,7 @@ fn table(bytes: Vec<u8>, origin: &mut Origin, layout: &Layout, demand: &Demand, 
             Ok((table, plan))
         }
         Format::Workbook => workbook::table(&bytes, task),
-        Format::Parquet => typed(arrow::parquet(&bytes, task)?),
+        Format::Parquet => typed(arrow::parquet(bytes, task)?),
         Format::Arrow => typed(arrow::ipc(&bytes, task)?),
         Format::Stata => typed(stata::table(&bytes, task)?),
         Format::Text => text::table(bytes, task),

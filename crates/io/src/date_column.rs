@@ -70,10 +70,7 @@ pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, source: &str) -> 
     let is_written = filled.iter().any(DateCell::is_written);
     let filled = if is_written { with_periods(filled, source)? } else { filled };
     let midnights = if is_written { written_dates(&filled, format, source)? } else { numbered_dates(&filled, source)? };
-    if format.is_none() && !midnights.is_sorted() {
-        refuse_swapped(&midnights, source)?;
-        refuse_outlier(&midnights, source)?;
-    }
+    check_credible(&midnights, format, source)?;
     let is_zoned = filled.iter().any(|cell| cell.clock.offset != 0);
     let is_days =
         midnights.iter().zip(filled.iter()).all(|(midnight, cell)| cell.clock.micros == 0 && midnight % DAY == 0);
@@ -97,6 +94,31 @@ pub(crate) fn stamps(cells: &[DateCell], format: Option<&str>, source: &str) -> 
             .map(|cell| if cell.is_blank() { 0 } else { lengths.next().unwrap_or(0) })
             .collect(),
     })
+}
+
+/// Typed dates need no parsing, but get the same checks, and the same kind of stamp as written ones.
+pub(crate) fn typed_stamps(times: &[Option<Stamp>], format: Option<&str>, source: &str) -> Result<Stamps> {
+    let all = || times.iter().flatten();
+    if !all().is_sorted() {
+        check_credible(&all().map(|time| time.local_micros()).collect::<Vec<_>>(), format, source)?;
+    }
+    let is_days = all().all(|time| time.local_micros() % DAY == 0);
+    let is_zoned = all().any(|time| matches!(time, Stamp::Zoned(_, offset) if *offset != 0));
+    let stamp = |time: Stamp| match (is_days, is_zoned) {
+        (true, _) => time.to_day(),
+        (_, true) => time,
+        _ => Stamp::Instant(time.micros()),
+    };
+    Ok(Stamps { stamps: times.iter().map(|time| time.map(stamp)).collect(), months: vec![] })
+}
+
+/// With a stated format, the dates are taken as they are.
+fn check_credible(dates: &[i64], format: Option<&str>, source: &str) -> Result<()> {
+    if format.is_some() || dates.is_sorted() {
+        Ok(())
+    } else {
+        refuse_swapped(dates, source).and(refuse_outlier(dates, source))
+    }
 }
 
 /// Settles what the number after a year counts, and takes bare years among quarters or months as periods too.

@@ -2,7 +2,7 @@
 
 use crate::Layout;
 use crate::date_cell::{Clock, DateCell, Written, part_of_year, period};
-use crate::date_column::{Stamps, stamps, unreadable};
+use crate::date_column::{Stamps, stamps, typed_stamps, unreadable};
 use crate::table::{Cells, Column, Dates, Table, Task};
 use crate::timeline::When;
 use crate::vocabulary::{periods_a_year, squeezed};
@@ -35,7 +35,10 @@ pub(crate) fn resolve(when: &When, table: &Table, task: Task<'_>) -> Result<Stam
             };
             Ok(Stamps { stamps: (0..table.rows).map(stamp).collect(), months: vec![] })
         }
-        When::Column { date, clock: None } => of(&checked(*date)?.values),
+        When::Column { date, clock: None } => match &table.columns[*date].cells {
+            Cells::Times(times) => typed_stamps(times, layout.date_format.as_deref(), &origin.name),
+            _ => of(&checked(*date)?.values),
+        },
         When::Column { date, clock: Some(clock) } => {
             let (mut cells, times) = (checked(*date)?.into_owned().values, checked(*clock)?);
             let unit = clock_unit(&table.columns[*clock]);

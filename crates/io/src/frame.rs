@@ -2,7 +2,7 @@
 
 use crate::header::headings;
 use crate::plan::Plan;
-use crate::table::{Cell, Cells, Column, Dates, Kind, Numbers, Origin, Table, Task, usual_mark};
+use crate::table::{Cell, Cells, Column, Kind, Numbers, Origin, Table, Task, usual_mark};
 use crate::{Layout, series};
 use coint_core::{Contents, Demand, Error, Result, Stamp};
 
@@ -100,10 +100,7 @@ impl<'a> Frame<'a> {
                     of(Kind::of(&heading.name, &cells, layout), &cells)?
                 }
                 Values::Numbers(values) => Cells::Numbers(Numbers { values, words: vec![] }),
-                Values::Times(times) => {
-                    let values = times.into_iter().map(|time| time.map(Into::into).unwrap_or_default()).collect();
-                    Cells::Dates(Dates { values, words: vec![] })
-                }
+                Values::Times(times) => Cells::Times(times),
                 Values::Cells(cells) => of(Kind::of(&heading.name, &cells, layout), &cells)?,
                 Values::Other => Cells::Other,
             };

@@ -3,7 +3,7 @@
 use crate::date_column::Stamps;
 use crate::plan::Plan;
 use crate::table::{Cells, Labels, Table, Task};
-use crate::vocabulary::{Field, is_key_word, is_remark_word};
+use crate::vocabulary::{Field, is_key_word, is_listing_word, is_remark_word};
 use coint_core::{Error, Opt, Result, Stamp, listed};
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -51,7 +51,8 @@ impl Classes {
 pub(crate) struct Keys<'a> {
     pub columns: Vec<(usize, Cow<'a, Labels>)>,
     pub units: Classes,
-    is_packed: bool,
+    /// Eurostat packs its dimensions into one cell, as in `Q,EUR,AT`. These are the ones that vary; else empty.
+    varying: Vec<bool>,
 }
 
 impl<'a> Keys<'a> {
@@ -59,7 +60,7 @@ impl<'a> Keys<'a> {
         Self {
             columns: vec![],
             units: Classes { of: vec![0; table.rows], count: 1 },
-            is_packed: table.is_eurostat_bulk(),
+            varying: if table.is_eurostat_bulk() { varying(&table.columns[0].labels(table.rows)) } else { vec![] },
         }
     }
 
@@ -110,7 +111,10 @@ impl<'a> Keys<'a> {
         // Units need not share a stamp, as when venues report ticks.
         for (j, labels) in candidates {
             let may_be_key = match is_key_word(name(j)) {
-                true => (is_ticks || keys.columns.is_empty()) && 2 * labels.entries.len() <= table.rows,
+                true => {
+                    (is_ticks || (keys.columns.is_empty() && is_listing_word(name(j))))
+                        && 2 * labels.entries.len() <= table.rows
+                }
                 false => is_ticks && LEAST_ROWS * labels.entries.len() <= table.rows,
             };
             if !may_be_key || stamps.stamps.len() != table.rows || !keys.overlap(&labels, &stamps.stamps) {
@@ -151,8 +155,8 @@ impl<'a> Keys<'a> {
                 (gain > 0 && is_fair && is_shared).then_some((
                     gain,
                     Reverse(labels.entries.len()),
-                    is_worded,
                     is_named,
+                    is_worded,
                     Reverse(i),
                 ))
             };
@@ -182,18 +186,21 @@ impl<'a> Keys<'a> {
     /// What the unit of a row is called.
     pub fn name(&self, row: usize) -> String {
         let mut parts: Vec<&str> = vec![];
-        for (_, labels) in &self.columns {
-            // Eurostat packs its dimensions into one cell, as in `Q,EUR,AT`. Those that never vary name nothing.
-            let is_packed = self.is_packed && labels.entries.len() > 1;
-            let varies =
-                |(i, part): &(usize, &str)| labels.entries.iter().any(|entry| entry.split(',').nth(*i) != Some(part));
-            match is_packed {
-                true => parts.extend(labels.get(row).split(',').enumerate().filter(varies).map(|(_, part)| part)),
+        for (j, labels) in &self.columns {
+            match *j == 0 && self.varying.contains(&true) {
+                true => parts.extend(
+                    labels.get(row).split(',').zip(&self.varying).filter(|(_, varies)| **varies).map(|(part, _)| part),
+                ),
                 false => parts.push(labels.get(row)),
             }
         }
         parts.join(".")
     }
+}
+
+fn varying(packed: &Labels) -> Vec<bool> {
+    let varies = |(i, part): (usize, &str)| packed.entries.iter().any(|entry| entry.split(',').nth(i) != Some(part));
+    packed.entries.iter().take(1).flat_map(|first| first.split(',').enumerate().map(varies)).collect()
 }
 
 /// Whether times within a day follow one another at uneven gaps.

@@ -24,8 +24,8 @@ pub(crate) struct Plan {
     pub keys: Vec<usize>,
     /// The field that was picked from several.
     pub field: Option<String>,
-    /// Columns of dates that do not date the rows.
-    pub side_dates: Vec<usize>,
+    /// Further dates and row numbers, which are no series.
+    pub spare: Vec<usize>,
     pub notes: Vec<Warning>,
 }
 
@@ -64,7 +64,7 @@ impl Plan {
         let Timeline { blocks, spare } = Timeline::new(table, task)?;
         let dating: Vec<usize> = blocks.iter().flat_map(|(when, _)| when.columns()).collect();
         let is_free = |j: &usize| !dating.contains(j) && !spare.contains(j) && !stated.contains(j);
-        let mut plan = Self { blocks: vec![], keys: stated.clone(), field: None, side_dates: vec![], notes: vec![] };
+        let mut plan = Self { blocks: vec![], keys: stated.clone(), field: None, spare: vec![], notes: vec![] };
         for (when, range) in blocks {
             let is_numeric = |&j: &usize| table.columns[j].head().is_some() && !table.columns[j].is_index;
             let values = match &when {
@@ -98,7 +98,7 @@ impl Plan {
         if stated.is_empty() {
             plan.keys = (0..table.columns.len()).filter(is_free).filter(could_be_key).collect();
         }
-        plan.side_dates = spare.iter().copied().filter(|&j| table.columns[j].head().is_none()).collect();
+        plan.spare = spare;
         Ok(plan)
     }
 
@@ -118,7 +118,7 @@ impl Plan {
     }
 
     pub fn anchor(&self, head: &Table) -> Anchor {
-        let dated = |block: &Block| block.when.anchor().map(|j| (j, matches!(head.columns[j].cells, Cells::Dates(_))));
+        let dated = |block: &Block| block.when.anchor().map(|j| (j, head.columns[j].holds_dates()));
         match &self.blocks[0].when {
             When::Rows(_) => Anchor::Number,
             When::Across { dates, .. } => Anchor::Value(dates[0].0),

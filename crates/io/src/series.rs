@@ -7,7 +7,7 @@ use crate::plan::{Block, Plan};
 use crate::strays::undated_row;
 use crate::table::{Cells, Numbers, Table, Task};
 use crate::units::{Unit, sole_name, units};
-use crate::vocabulary::{is_side_date_word, is_symbol_word};
+use crate::vocabulary::is_symbol_word;
 use coint_core::{
     Code, Contents, Error, Frequency, Opt, Part, Reading, Result, Stamp, Stated, Warning, counted, extremes, listed,
 };
@@ -280,10 +280,7 @@ impl Builder<'_> {
                 }
                 _ if is_beside_spread(j) => {}
                 Cells::Other if demand.wants(name) => {}
-                _ if plan.side_dates.contains(&j)
-                    && is_side_date_word(name)
-                    && demand.wants(name)
-                    && plan.field.is_none() => {}
+                _ if plan.spare.contains(&j) && demand.wants(name) && plan.field.is_none() => {}
                 _ => continue,
             }
             self.skipped.extend((!name.is_empty()).then(|| name.into()));

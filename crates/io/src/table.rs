@@ -198,6 +198,8 @@ impl Kind {
 pub(crate) enum Cells {
     Numbers(Numbers),
     Dates(Dates),
+    /// Dates that came with their type.
+    Times(Vec<Option<Stamp>>),
     Labels(Labels),
     /// Lists, records and the like.
     Other,
@@ -241,6 +243,10 @@ impl Column {
         &self.heading.name
     }
 
+    pub fn holds_dates(&self) -> bool {
+        matches!(self.cells, Cells::Dates(_) | Cells::Times(_))
+    }
+
     /// The first values of a column of numbers.
     pub fn head(&self) -> Option<&[f64]> {
         let Cells::Numbers(Numbers { values, .. }) = &self.cells else { return None };
@@ -257,6 +263,9 @@ impl Column {
         match &self.cells {
             Cells::Labels(labels) => {
                 (0..rows.min(labels.rows.len())).map(|row| Cell::Text(labels.get(row).into())).collect()
+            }
+            Cells::Times(times) => {
+                times.iter().take(rows).map(|time| time.map_or(Cell::Number(f64::NAN), Cell::Time)).collect()
             }
             Cells::Numbers(Numbers { values, words }) => {
                 let mut cells: Vec<Cell<'_>> = values.iter().take(rows).map(|&value| Cell::Number(value)).collect();

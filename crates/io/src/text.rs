@@ -52,7 +52,6 @@ pub(crate) fn table(bytes: Vec<u8>, task: Task<'_>) -> Result<(Table, Plan)> {
             let (kinds, anchor) = (plan.kinds(&table, task), &plan.anchor(&table));
             let of = |kind: Kind| -> Vec<usize> { (0..kinds.len()).filter(|&j| kinds[j] == Some(kind)).collect() };
             let (numbers, dates, labels) = (of(Kind::Numbers), of(Kind::Dates), of(Kind::Labels));
-            check_cells(numbers.len(), memchr::memchr_iter(b'\n', text.bytes).count())?;
             // The last year of a grid may be short, and blocks at the right may end before the others do.
             let is_needed = |j: usize| {
                 !table.columns[j].name().is_empty()
@@ -60,6 +59,10 @@ pub(crate) fn table(bytes: Vec<u8>, task: Task<'_>) -> Result<(Table, Plan)> {
                     && plan.blocks.get(1).is_none_or(|second| Some(j) < second.when.anchor())
             };
             let widths = ((0..kinds.len()).rfind(|&j| is_needed(j)).map_or(kinds.len(), |last| last + 1), kinds.len());
+            // A row has a byte for each cell, so the lines need counting only if the text is long or rows may be short.
+            if check_cells(numbers.len().div_ceil(widths.0.max(1)), text.bytes.len()).is_err() {
+                check_cells(numbers.len(), memchr::memchr_iter(b'\n', text.bytes).count())?;
+            }
             let body = Body {
                 text: text.bytes,
                 start,

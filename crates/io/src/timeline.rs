@@ -5,7 +5,7 @@ use crate::date_cell::{DateCell, part_of_year};
 use crate::date_column::{date_headings, unreadable};
 use crate::date_numbers::{is_regular, numbered_dates};
 use crate::number::is_number;
-use crate::table::{Cells, Column, HEAD_ROWS, Table, Task};
+use crate::table::{Column, HEAD_ROWS, Table, Task};
 use crate::vocabulary::{
     Field, is_clock_word, is_date_word, is_day_word, is_key_word, is_plain_date_word, is_row_number_word,
     is_side_date_word, periods_a_year, squeezed,
@@ -87,7 +87,7 @@ struct Candidate {
 impl Candidate {
     fn of(table: &Table, column: usize, task: Task<'_>) -> Option<Self> {
         let own = &table.columns[column];
-        let is_typed = matches!(own.cells, Cells::Dates(_));
+        let is_typed = own.holds_dates();
         let is_leading =
             || column <= 1 || (column < 12 && table.columns[..column].iter().all(|other| other.head().is_none()));
         let could_be_dates = is_typed || column < 40 || own.is_whole();
@@ -167,10 +167,14 @@ impl Timeline {
         let (first, dating): (_, Vec<usize>) = (whens[0].anchor(), whens.iter().flat_map(When::columns).collect());
         let is_spare = |&j: &usize| {
             let own = &table.columns[j];
-            let is_date = matches!(own.cells, Cells::Dates(_))
+            let is_date = own.holds_dates()
                 || (first.is_some() && candidates.iter().any(|other| other.column == j && other.is_named));
-            let is_row_number =
-                j == 0 && first.is_some() && own.is_whole() && (is_row_number_word(own.name()) || counts(own, false));
+            // pandas calls the row numbers of a file that it saved `Unnamed: 0`, wherever they end up.
+            let is_leading = j == 0 || table.columns[j - 1].is_index;
+            let is_row_number = own.is_whole()
+                && (own.name() == "Unnamed: 0"
+                    || (is_leading && first.is_some() && own.name().is_empty() && counts(own, false))
+                    || (j == 0 && first.is_some() && (is_row_number_word(own.name()) || counts(own, false))));
             !dating.contains(&j)
                 && (is_date || is_row_number)
                 && !(own.head().is_some() && task.demand.names(own.name()))
@@ -382,10 +386,7 @@ fn is_clock(column: &Column, task: Task<'_>) -> bool {
     let is_time = |number: &f64| (0.0..=240_000.0).contains(number) && number % 100.0 < 60.0;
     match column.head() {
         Some(head) => column.is_whole() && head.iter().all(is_time),
-        None => {
-            matches!(column.cells, Cells::Dates(_))
-                && column.head_dates(task.layout).first().is_some_and(DateCell::is_clock)
-        }
+        None => column.holds_dates() && column.head_dates(task.layout).first().is_some_and(DateCell::is_clock),
     }
 }
 

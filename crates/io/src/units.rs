@@ -57,8 +57,12 @@ pub(crate) fn units(
         _ => {}
     }
     let mut units: Vec<Unit> = (0..keys.units.count).map(|_| Unit { name: String::new(), rows: vec![] }).collect();
-    for ((row, stamp), &unit) in stamps.stamps.iter().enumerate().zip(keys.units.of.iter().cycle()) {
-        units[unit as usize].rows.extend(stamp.map(|_| row));
+    if keys.columns.is_empty() && stamps.stamps.iter().all(Option::is_some) {
+        units[0].rows = (0..stamps.stamps.len()).collect();
+    } else {
+        for ((row, stamp), &unit) in stamps.stamps.iter().enumerate().zip(keys.units.of.iter().cycle()) {
+            units[unit as usize].rows.extend(stamp.map(|_| row));
+        }
     }
     for unit in units.iter_mut().filter(|unit| !unit.rows.is_empty()) {
         unit.name = if keys.columns.is_empty() {
@@ -66,7 +70,7 @@ pub(crate) fn units(
         } else {
             keys.name(unit.rows[0] % table.rows)
         };
-        if unit.name.is_empty() {
+        if unit.name.is_empty() && !keys.columns.is_empty() {
             let message = format!(
                 "{}, row {}: `{}` is blank",
                 task.origin.name,

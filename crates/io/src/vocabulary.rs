@@ -68,13 +68,15 @@ pub(crate) fn is_symbol_word(name: &str) -> bool {
     is_one_of(name, "symbol sym ticker tic pair instrument asset series seriesid variable name code id permno isin")
 }
 
+/// The name of a column that says what was traded, or where.
+pub(crate) fn is_listing_word(name: &str) -> bool {
+    is_symbol_word(name) || is_one_of(name, "venue exchange")
+}
+
 /// The name of a column that tells units apart.
 pub(crate) fn is_key_word(name: &str) -> bool {
-    is_symbol_word(name)
-        || is_one_of(
-            name,
-            "country nation geo location refarea region state firm company unit entity venue exchange market",
-        )
+    is_listing_word(name)
+        || is_one_of(name, "country nation geo location refarea region state firm company unit entity market")
 }
 
 /// The name of a column that remarks on an observation.

@@ -1,7 +1,9 @@
 //! Made-up numbers in the layouts of real sources. Beside each file in `layouts/` lies its right panel.
 
 use coint_core::{Dataset, Frequency, Opt, Preparation, Result};
-use coint_io::{Files, Layout};
+use coint_io::{Files, Layout, Reader};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -105,4 +107,54 @@ fn a_container_that_is_cut_short_is_refused_by_name() {
             assert!(refusal(read(&path, Layout::default(), &Preparation::default())).contains(name));
         }
     }
+}
+
+#[test]
+fn damaged_text_in_any_layout_gives_a_finite_panel_or_an_error() {
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| !path.to_string_lossy().contains(".expected."));
+    paths.sort();
+    let texts: Vec<String> = paths.iter().filter_map(|path| std::fs::read_to_string(path).ok()).collect();
+    const ROUNDS: usize = 3000;
+    let noise = [
+        "", "", ",", ";", "\"", "\n", "\n\n", " ", "0", "99999999", "-", ":", "Q", "é", "date", "1e300", "2020", ",,,",
+    ];
+    let (mut rng, mut read_well) = (rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(6), 0);
+    for _ in 0..ROUNDS {
+        let lines = texts.choose(&mut rng).unwrap().lines().take(rng.random_range(1..30));
+        let mut bytes = lines.collect::<Vec<_>>().join("\n").into_bytes();
+        for _ in 0..rng.random_range(0..5) {
+            let reach = if rng.random_bool(0.5) { bytes.len().min(60) } else { bytes.len() };
+            let start = rng.random_range(0..=reach);
+            bytes.splice(
+                start..bytes.len().min(start + rng.random_range(0..6)),
+                noise.choose(&mut rng).unwrap().bytes(),
+            );
+        }
+        let mut stated = |choices: &[&str]| {
+            choices.choose(&mut rng).into_iter().flat_map(|list| list.split_terminator(',')).map(String::from).collect()
+        };
+        let dates = [
+            "",
+            "",
+            "",
+            "",
+            "none",
+            "across",
+            "column1",
+            "column1,column2",
+            "column2,across",
+            "column1,column2,column3",
+        ];
+        let (date, key) = (stated(&dates), stated(&["", "", "", "", "none", "column1", "column2,column2"]));
+        let header_row = Vec::from_iter(rng.random_bool(0.2).then(|| rng.random_range(0..4)));
+        let resample =
+            [None, None, None, Some(Frequency::Monthly), "5min".parse().ok()].choose(&mut rng).copied().flatten();
+        let reader = Reader { date, key, header_row, resample, ..Reader::default() };
+        if let Ok(panel) = reader.bytes("file.csv", bytes).and_then(|ragged| ragged.complete(reader.missing)) {
+            assert!(panel.columns().flatten().all(|value| value.is_finite()));
+            read_well += 1;
+        }
+    }
+    assert!((ROUNDS / 20..ROUNDS / 2).contains(&read_well), "{read_well}");
 }

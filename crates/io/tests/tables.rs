@@ -150,8 +150,17 @@ fn numbers_that_resemble_dates_or_keys_stay_what_they_are() {
     );
     let trades = rows("id,price,time", 50, |i| format!("{},{i}.5,{}", 9000 + i, 1_700_000_000_000 + i / 2 * 700));
     assert_says(&Reader { resample: Some("1s".parse().unwrap()), ..all }, &trades, &[":36 file=49.5"]);
+    let regimes = rows("year,state,a", 50, |i| format!("{},{},{i}.5", 1950 + i, ["bull", "bear"][i / 7 % 2]));
+    assert_eq!(outcome(&Reader::default(), &regimes), "1950-01-01..1999-01-01 a=49.5");
     let ticker = |i: usize| ["OLD", "NEW", "IBM", "IBM"][i / 10];
     let renamed =
         rows("permno,year,ticker,price", 40, |i| format!("{},{},{},{i}.5", 1 + i / 20, 2000 + i % 20, ticker(i)));
     assert_says(&Reader::default(), &renamed, &[" 1=19.5 2=39.5"]);
+}
+
+#[test]
+fn a_long_table_that_would_spread_past_the_limit_is_refused() {
+    let text = rows("symbol,time,price", 60_000, |i| format!("s{},{},1.5", i % 30_000, 1_700_000_000 + 60 * i));
+    let reader = Reader { key: texts(&["symbol"]), ..Reader::default() };
+    assert_says(&reader, &text, &["30000 columns", "exceed the limit"]);
 }

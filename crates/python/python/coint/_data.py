@@ -19,6 +19,8 @@ Times = tuple[bytes, bytes | None]
 """Microseconds since 1970 in UTC or without a zone, and the seconds by which the local clock is ahead."""
 Values = int | Times | list[str | float] | None
 """A column's position among the numbers, or its times, or its cells, or None for lists, records and the like."""
+_LONG = 10_000
+"""From so many rows on, a wasted copy of a frame costs more than a look at its types."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Panel:
 class Buffers(NamedTuple):
     """A table as the Rust side reads it."""
 
-    index: list[tuple[str, Values]]
+    levels: list[tuple[str, Values]]
+    """Those of a pandas index."""
     columns: list[tuple[list[str], Values]]
     """Each heading has a name for each level."""
     numbers: bytes
@@ -129,13 +132,15 @@ def _cell(entry: Any) -> str | float | None:
 def _column(column: Any) -> NDArray[np.float64] | Values:
     """A pandas, polars or NumPy column, or a list, in the type that it has."""
     kind = getattr(column, "dtype", None)
-    if hasattr(kind, "is_numeric"):
+    if isinstance(kind, np.dtype):
+        column = getattr(column, "values", column)
+    elif hasattr(kind, "is_numeric"):
         if getattr(kind, "time_zone", None):
             return _zoned(column.to_numpy(), column.dt.replace_time_zone(None).to_numpy())
         if kind is not None and kind.is_nested():
             return None
         column = (column.cast(float) if kind is not None and kind.is_numeric() else column).to_numpy()
-    elif kind is not None and not isinstance(kind, np.dtype):
+    elif kind is not None:
         array = column.array if hasattr(column, "array") else column
         if getattr(kind, "tz", None) is not None:
             return _zoned(array.tz_convert(None), array.tz_localize(None))
@@ -162,7 +167,7 @@ def _levels(heading: Any) -> list[str]:
     return [str(level) for level in heading] if isinstance(heading, tuple) else [str(heading)]
 
 
-def _of_columns(index: list[tuple[Any, Any]], columns: list[tuple[Any, Any]]) -> Buffers:
+def _of_columns(index: list[tuple[str, Any]], columns: list[tuple[Any, Any]]) -> Buffers:
     numbers: list[NDArray[np.float64]] = []
 
     def placed(values: NDArray[np.float64] | Values) -> Values:
@@ -171,7 +176,7 @@ def _of_columns(index: list[tuple[Any, Any]], columns: list[tuple[Any, Any]]) ->
         numbers.append(values)
         return len(numbers) - 1
 
-    levels = [("" if name is None else str(name), placed(values)) for name, values in index]
+    levels = [(name, placed(values)) for name, values in index]
     named = [(_levels(heading), placed(values)) for heading, values in columns]
     if len({len(values) for values in numbers}) > 1:
         raise InputError("the columns differ in length", "give each column one value for each date")
@@ -179,15 +184,15 @@ def _of_columns(index: list[tuple[Any, Any]], columns: list[tuple[Any, Any]]) ->
 
 
 def _of_pandas(frame: Any) -> Buffers:
-    levels = [frame.index.get_level_values(i) for i in range(frame.index.nlevels)]
-    is_default = getattr(frame.index, "start", None) == 0 and frame.index.name is None
-    index = [] if is_default else [(level.name, _column(level)) for level in levels]
-    headings = frame.columns.tolist()
+    own = frame.index
+    levels = [own] if own.nlevels == 1 else [own.get_level_values(i) for i in range(own.nlevels)]
+    is_default = getattr(own, "start", None) == 0 and own.name is None
+    index = [] if is_default else [("" if level.name is None else str(level.name), _column(level)) for level in levels]
     # One copy of all numbers is far quicker than a look at each column.
-    if not any(isinstance(values, np.ndarray) for _, values in index):
-        values = frame.iloc[:0].to_numpy() if len(frame) > 10_000 else frame.to_numpy()
-        if values.dtype.kind in "fiub":
-            values = values if len(values) == len(frame) else frame.to_numpy()
-            columns: list[tuple[list[str], Values]] = [(_levels(name), j) for j, name in enumerate(headings)]
-            return Buffers(_of_columns(index, []).index, columns, values.astype(np.float64, copy=False).tobytes("F"))
+    is_worth_a_try = len(own) < _LONG or all(kind.kind in "fiub" for kind in frame.dtypes)
+    values = frame.to_numpy() if is_worth_a_try else None
+    typed = [(name, level) for name, level in index if not isinstance(level, np.ndarray)]
+    if values is not None and values.dtype.kind in "fiub" and len(typed) == len(index):
+        columns: list[tuple[list[str], Values]] = [(_levels(name), j) for j, name in enumerate(frame.columns.tolist())]
+        return Buffers(typed, columns, values.astype(np.float64, copy=False).tobytes("F"))
     return _of_columns(index, [(name, _column(column)) for name, column in frame.items()])

@@ -53,7 +53,9 @@ def on_index(dates: Sequence[str | int], index: Any) -> Any:
 
 def _days(days: Any, index: Any) -> Any:
     """A day that the caller stamped once, perhaps with its closing time, gets that stamp. Others get midnight."""
-    midnights = days.tz_localize(index.tz, ambiguous=[True] * len(days), nonexistent="shift_forward").as_unit(index.unit)
+    midnights = days.tz_localize(index.tz, ambiguous=[True] * len(days), nonexistent="shift_forward").as_unit(
+        index.unit
+    )
     stamps = index.dropna().unique()
     own = stamps.tz_localize(None).normalize()
     if not own.is_unique:
