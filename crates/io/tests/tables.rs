@@ -160,7 +160,7 @@ fn numbers_that_resemble_dates_or_keys_stay_what_they_are() {
 
 #[test]
 fn a_long_table_that_would_spread_past_the_limit_is_refused() {
-    let text = rows("symbol,time,price", 60_000, |i| format!("s{},{},1.5", i % 30_000, 1_700_000_000 + 60 * i));
+    let text = rows("symbol,time,price", 60_000, |i| format!("s{},{},1.5", i / 2, 1_700_000_000 + 60 * i));
     let reader = Reader { key: texts(&["symbol"]), ..Reader::default() };
     assert_says(&reader, &text, &["30000 columns", "exceed the limit"]);
 }

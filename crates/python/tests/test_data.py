@@ -145,3 +145,9 @@ def test_typed_dates_are_in_local_time(prices):
     assert len(coint.read(frame, to="2021-03-02").values) == 48
     assert len(coint.read(frame, to=frame.index[9]).values) == 10
     assert coint.read(frame, resample="daily").values[0].tolist() == frame.iloc[23].tolist()
+
+
+def test_a_forecast_continues_the_callers_index(prices):
+    frame = prices.set_axis(pd.date_range("2021-03-01", periods=120, freq="D", tz="Asia/Tokyo"))
+    forecast = coint.var(frame, lags=1, horizon=2, draws=0).table("forecast")
+    assert forecast.index.unique().tolist() == [frame.index[-1] + pd.Timedelta(days=days) for days in (1, 2)]
