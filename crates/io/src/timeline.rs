@@ -140,12 +140,13 @@ impl Candidate {
         let varies = self.head.iter().any(|date| *date != self.head[0]);
         let is_plain = is_written && is_plain_date_word(own.name());
         (
-            own.is_index && (is_written || self.is_named),
+            own.is_index && is_written,
             !is_side_date_word(own.name()),
             is_plain,
             varies,
             is_written,
             self.is_named,
+            own.is_index,
             !self.is_years(),
             Reverse(self.column),
         )

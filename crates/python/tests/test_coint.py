@@ -84,7 +84,7 @@ def test_errors_and_warnings_are_pythons_own(danish):
             coint.rank(danish, **options)
     with pytest.raises(TypeError, match="'colums'"):
         coint.rank(danish, colums=["lrm"])
-    with pytest.warns(coint.CointWarning, match="skipped `Unnamed: 0`, `note`"):
+    with pytest.warns(coint.CointWarning, match="skipped `Unnamed: 0` and `note`"):
         assert trace(danish.assign(**{"Unnamed: 0": range(55), "note": "final"}))[1].columns == list(danish)
     with pytest.warns(coint.CointWarning, match="dropped 1 date") as caught:
         result = coint.unit_root(danish.where(danish != danish.iloc[9, 0]))
