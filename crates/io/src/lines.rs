@@ -145,7 +145,9 @@ impl Delimiter {
             };
             let (values, others): (Vec<&str>, Vec<&str>) =
                 cells.filter(|cell| cell.contains(|c: char| c.is_ascii_digit())).partition(is_value);
-            (values.len() as i64 - 3 * others.len() as i64, values.len())
+            // A code such as `I15` is one fault, and a cell that swallows others is one more for each of them.
+            let faults: usize = others.iter().map(|cell| 1 + cell.matches([',', ';', '\t', '|']).count()).sum();
+            (values.len() as i64 - 3 * faults as i64, values.len())
         };
         let best = choices.iter().map(|&choice| (tally(choice), choice)).max_by_key(|((score, _), _)| *score);
         let ((score, values), choice) = best.unwrap_or_else(|| (tally(Self::Byte(b',')), Self::Byte(b',')));

@@ -20,7 +20,7 @@ fn holds_one_of(name: &str, list: &str) -> bool {
 }
 
 pub(crate) fn is_date_word(name: &str) -> bool {
-    holds_one_of(name, "date time period stamp datum fecha")
+    holds_one_of(name, "date time period stamp datum fecha дата 日期 时间 日付 날짜")
         || is_one_of(
             name,
             "day week month quarter year yr jahr ano año année annee anno unix epoch ts dt yyyyq yyyymm yyyymmdd",
