@@ -2,28 +2,36 @@
 
 use coint::tables::{JohansenTable, Tabulation};
 use coint::{
-    Cca, CcaMethod, EngleGrangerTest, Lags, Method, Outlook, Panel, RankTest, Rolling, Scan, ScanMethod, Sensitivity,
-    Simulation, Study, UnitRootTest, VarFit, VecmFit,
+    Cca, CcaMethod, EngleGrangerTest, Inference, Lags, Method, Outlook, Panel, RankTest, Rolling, Scan, ScanMethod,
+    Sensitivity, Simulation, Study, UnitRootTest, VarFit, VecmFit,
 };
 use std::time::Instant;
 
 fn job(name: &str, file: &str, panel: &Panel) -> coint::Result<()> {
     let (lags, rank) = (Lags::Levels(2), RankTest::new().lags(Lags::Levels(2)));
-    let outlook = |horizon, draws| Outlook { horizon, draws: Some(draws), diagnostics: false, ..Outlook::default() };
+    let inference = Inference::Asymptotic;
+    let textbook = |horizon| Outlook { horizon, draws: Some(0), diagnostics: false, inference, ..Outlook::default() };
+    let vecm = |outlook| VecmFit { outlook, ..VecmFit::new() }.lags(lags).rank(1).run(panel)?.report();
     let (blocks, fixed) = (Cca { draws: Some(0), ..Cca::new(["x*"], ["y*"]) }, Some(4));
     match name {
         "data" => coint::read(file).map(drop),
         "johansen" => rank.method(Method::Johansen).run(panel).map(drop),
         "high-dim" => rank.method(Method::HighDim).run(panel).map(drop),
         "verdict" => rank.draws(999).run(panel).map(drop),
-        "vecm" | "vecm-bare" => {
-            VecmFit { outlook: outlook(0, 0), ..VecmFit::new() }.lags(lags).rank(1).run(panel).map(drop)
+        "vecm" | "vecm-bare" => vecm(textbook(0)).map(drop),
+        "bands" => {
+            let outlook = Outlook { draws: Some(499), diagnostics: false, ..Outlook::default() };
+            vecm(outlook).map(|report| assert!(report.projections.responses.bands.is_some()))
         }
-        "bands" => VecmFit { outlook: outlook(12, 499), ..VecmFit::new() }.lags(lags).rank(1).run(panel).map(drop),
-        "var" => VarFit { outlook: outlook(12, 0), max_lags: fixed, ..VarFit::new() }.lags(lags).run(panel).map(drop),
+        "default-vecm" => vecm(Outlook::default()).map(|report| assert!(report.projections.responses.bands.is_some())),
+        "var" => {
+            let report =
+                VarFit { outlook: textbook(12), max_lags: fixed, ..VarFit::new() }.lags(lags).run(panel)?.report();
+            report.map(|report| assert!(report.projections.responses.bands.is_none()))
+        }
         "report" => Study { test: rank, ..Study::default() }.run(panel)?.html().map(drop),
-        "unit-root" => UnitRootTest::default().run(panel).map(drop),
-        "engle-granger" => EngleGrangerTest { leads: fixed, ..Default::default() }.run(panel).map(drop),
+        "unit-root" => UnitRootTest { inference, ..Default::default() }.run(panel).map(drop),
+        "engle-granger" => EngleGrangerTest { leads: fixed, inference, ..Default::default() }.run(panel).map(drop),
         "scan" => Scan { method: ScanMethod::Johansen, lags, ..Scan::default() }.run(&panel.into()).map(drop),
         "rolling" => {
             Rolling { window: 200, test: rank.method(Method::Johansen), ..Rolling::default() }.run(panel).map(drop)

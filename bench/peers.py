@@ -111,6 +111,11 @@ def bands(file: Path, frame: pd.DataFrame) -> Times:
     return {"gretl": gretl_loop(file, "matrices bands = irf(0, 0, 0.05)", 1, before)}
 
 
+def default_vecm(file: Path, frame: pd.DataFrame) -> Times:
+    """The bands alone: gretl bootstraps no interval of a coefficient and no test."""
+    return bands(file, frame)
+
+
 def var(file: Path, frame: pd.DataFrame) -> Times:
     def fit() -> object:
         model = VAR(frame.to_numpy())

@@ -26,6 +26,8 @@ import peers
 ROOT = Path(__file__).resolve().parents[1]
 BLOCKS = dict(left="x*", right="y*", draws=0)
 FIT = dict(lags=2, diagnostics=False)
+# The peers of these jobs print the textbook figures.
+TEXTBOOK = dict(inference="asymptotic")
 
 # name: (command, options, the small and the large (series, rows)); two series counts stand for two blocks.
 JOBS: dict[str, tuple[str, dict[str, Any], list[tuple[Any, int]]]] = {
@@ -33,13 +35,14 @@ JOBS: dict[str, tuple[str, dict[str, Any], list[tuple[Any, int]]]] = {
     "johansen": ("rank", dict(method="johansen", lags=2), [(2, 250), (92, 522)]),
     "high-dim": ("rank", dict(method="high-dim", lags=2), [(30, 300), (300, 3000)]),
     "verdict": ("rank", dict(lags=2, draws=999), [(4, 400), (60, 900)]),
-    "vecm": ("vecm", dict(rank=1, horizon=0, draws=0, **FIT), [(4, 500), (50, 1000)]),
-    "vecm-bare": ("vecm", dict(rank=1, horizon=0, draws=0, **FIT), [(4, 500), (50, 1000)]),
+    "vecm": ("vecm", dict(rank=1, horizon=0, draws=0, **FIT, **TEXTBOOK), [(4, 500), (50, 1000)]),
+    "vecm-bare": ("vecm", dict(rank=1, horizon=0, draws=0, **FIT, **TEXTBOOK), [(4, 500), (50, 1000)]),
     "bands": ("vecm", dict(rank=1, draws=499, **FIT), [(4, 500), (50, 1000)]),
-    "var": ("var", dict(max_lags=4, draws=0, **FIT), [(4, 500), (40, 2000)]),
+    "default-vecm": ("vecm", dict(rank=1, lags=2), [(5, 800)]),
+    "var": ("var", dict(max_lags=4, draws=0, **FIT, **TEXTBOOK), [(4, 500), (40, 2000)]),
     "report": ("report", dict(lags=2), [(3, 300), (12, 2000)]),
-    "unit-root": ("unit-root", {}, [(2, 300), (50, 5000)]),
-    "engle-granger": ("engle-granger", dict(leads=4), [(2, 300), (8, 20_000)]),
+    "unit-root": ("unit-root", TEXTBOOK, [(2, 300), (50, 5000)]),
+    "engle-granger": ("engle-granger", dict(leads=4, **TEXTBOOK), [(2, 300), (8, 20_000)]),
     "scan": ("scan", dict(method="johansen", lags=2), [(30, 500), (400, 2000)]),
     "rolling": ("rolling", dict(method="johansen", lags=2, window=200), [(3, 500), (10, 10_000)]),
     "cca": ("cca", BLOCKS, [((5, 5), 100), ((200, 300), 20_000)]),

@@ -6,7 +6,7 @@
 use coint::{Errors, RankTest, Run, Simulation};
 
 fn main() -> coint::Result<()> {
-    let runs = std::env::args().nth(1).and_then(|runs| runs.parse().ok()).unwrap_or(1000);
+    let runs = std::env::args().nth(1).and_then(|runs| runs.parse().ok()).unwrap_or(400);
     let designs = [
         (2, 250, 0, Errors::Gaussian, 0.0),
         (5, 500, 0, Errors::Garch, 0.0),
@@ -24,12 +24,21 @@ fn main() -> coint::Result<()> {
         (5, 200, 2, Errors::Break, 0.0),
         (25, 700, 3, Errors::Gaussian, 0.0),
         (25, 700, 3, Errors::Break, 0.0),
+        (10, 300, 7, Errors::Gaussian, 0.0),
+        (20, 500, 17, Errors::Gaussian, 0.0),
+        (20, 500, 17, Errors::Break, 0.0),
     ];
     println!(
         "| series | rows | errors | momentum | true rank | Johansen trace | large-K | verdict |\n|---:|---:|---|---:|---:|---:|---:|---:|"
     );
     for (series, rows, rank, errors, momentum) in designs {
-        let adjustment = if series == 2 { 0.1 } else { 0.3 };
+        let adjustment = if series == 2 {
+            0.1
+        } else if 2 * rank > series {
+            0.2
+        } else {
+            0.3
+        };
         let panel = Simulation {
             series,
             rows,

@@ -16,7 +16,7 @@ fn jobs() -> Vec<(&'static str, String)> {
         ("rank-iid", format!("rank {DANISH} --trend rtrend --break 1983Q1 --lags 2 --bootstrap iid --draws 99")),
         ("rank-partial", format!("rank {DANISH} --weakly-exogenous ibo --exog lpy --method johansen --lags 2")),
         ("vecm", format!("vecm {RATES} --horizon 2 --draws 39")),
-        ("vecm-textbook", format!("vecm {RATES} --horizon 2 --rank 2 --trend rtrend --draws 0")),
+        ("vecm-textbook", format!("vecm {RATES} --horizon 2 --rank 2 --trend rtrend --draws 0 --inference asymptotic")),
         ("vecm-restricted", format!("vecm {DANISH} {restricted} --horizon 1 --draws 39")),
         ("var", format!("var {RATES} --horizon 2 --draws 39")),
         ("unit-root", format!("unit-root {RATES} --trend trend")),

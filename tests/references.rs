@@ -1,8 +1,8 @@
 //! Estimates against those of other programs, on the sample data.
 
 use coint::{
-    Cca, Deterministic, EngleGrangerTest, Lags, Method, Outlook, Panel, RankTest, Spec, Trend, UnitRootTest, VarFit,
-    VecmFit,
+    Cca, Deterministic, EngleGrangerTest, Inference, Lags, Method, Outlook, Panel, RankTest, Spec, Trend, UnitRootTest,
+    VarFit, VecmFit,
 };
 
 fn yields() -> Panel {
@@ -13,11 +13,12 @@ fn danish() -> Panel {
     coint::read("data/danish_money.csv").unwrap().select(["lrm", "lry", "ibo", "ide"]).unwrap()
 }
 
+fn textbook() -> Outlook {
+    Outlook { draws: Some(0), inference: Inference::Asymptotic, ..Outlook::default() }
+}
+
 fn vecm(trend: Trend, lags: usize, rank: usize) -> VecmFit {
-    VecmFit { outlook: Outlook { draws: Some(0), ..Outlook::default() }, ..VecmFit::new() }
-        .trend(trend)
-        .lags(Lags::Levels(lags))
-        .rank(rank)
+    VecmFit { outlook: textbook(), ..VecmFit::new() }.trend(trend).lags(Lags::Levels(lags)).rank(rank)
 }
 
 #[track_caller]
@@ -50,7 +51,7 @@ fn johansen_agrees_with_gretl() {
 #[test]
 fn the_vecm_agrees_with_statsmodels() {
     // statsmodels 0.15: VECM(k_ar_diff=2, coint_rank=2, deterministic="ci"), and then "co".
-    let model = vecm(Trend::RestrictedConstant, 3, 2).run(&yields()).unwrap();
+    let model = vecm(Trend::RestrictedConstant, 3, 2).run(&yields()).unwrap().report().unwrap();
     let (beta, alpha) = (model.beta_errors.as_ref().unwrap(), model.alpha_errors.as_ref().unwrap());
     assert_near(
         [model.estimate.log_likelihood, model.beta[(2, 0)], model.beta[(3, 1)]],
@@ -58,20 +59,20 @@ fn the_vecm_agrees_with_statsmodels() {
         1e-8,
     );
     assert_near(
-        [beta[2][0], beta[3][0], beta[2][1], beta[3][1]],
+        [beta[(2, 0)], beta[(3, 0)], beta[(2, 1)], beta[(3, 1)]],
         [0.070_939_637_2, 0.448_344_293_3, 0.068_050_034, 0.430_081_765_4],
         1e-7,
     );
     assert_near(
-        [alpha[0][1], model.short_run_errors[(0, 1)], model.forecast(3).upper[2][1]],
+        [alpha[(0, 1)], model.short_run_errors[(0, 1)], model.forecast(3).upper[2][1]],
         [0.048_654_296_1, 0.107_679_291_8, 5.665_812_849_2],
         1e-7,
     );
 
-    let model = vecm(Trend::Constant, 3, 2).run(&yields()).unwrap();
+    let model = vecm(Trend::Constant, 3, 2).run(&yields()).unwrap().report().unwrap();
     assert_near([model.short_run[(1, 0)], model.short_run_errors[(1, 0)]], [-0.019_110_273, 0.018_822_226_3], 1e-7);
     // test_whiteness(16, adjusted=True), test_normality(), and het_arch(nlags=4) of the first residuals.
-    let tests = model.estimate.diagnostics.unwrap();
+    let tests = model.projections.diagnostics.unwrap();
     assert_near(
         [tests.portmanteau.unwrap().statistic, tests.normality.statistic, tests.arch[0].unwrap().statistic],
         [430.117_852_779, 10_715.537_030, 244.854_141_464],
@@ -86,8 +87,8 @@ fn restrictions_agree_with_gretl() {
     let fit = vecm(Trend::RestrictedConstant, 2, 1)
         .seasonal(4)
         .restrict("beta[1,lrm] = -beta[1,lry]; 2*beta[1,ibo] + 2 beta[1, ide] = 0");
-    let model = fit.run(&danish()).unwrap();
-    let test = model.restriction.unwrap().test;
+    let model = fit.run(&danish()).unwrap().report().unwrap();
+    let test = model.restriction.as_ref().unwrap().test;
     assert_near(
         [test.statistic, test.df as f64, model.beta[(2, 0)], model.beta[(4, 0)], model.alpha[(0, 0)]],
         [0.928_791, 2.0, 5.8838, -6.2137, -0.177_30],
@@ -96,14 +97,14 @@ fn restrictions_agree_with_gretl() {
     // Its standard errors divide by T − 8 where ours divide by T.
     let (beta, alpha) = (model.beta_errors.unwrap(), model.alpha_errors.unwrap());
     assert_near(
-        [beta[2][0], beta[4][0], alpha[0][0]].map(|error| error * (53.0f64 / 45.0).sqrt()),
+        [beta[(2, 0)], beta[(4, 0)], alpha[(0, 0)]].map(|error| error * (53.0f64 / 45.0).sqrt()),
         [0.523_43, 0.037_657, 0.055_890],
         1e-4,
     );
 
     // With rank 2: b[2] = 0, a[3] = 0, and the first relation ibo alone. The ready table and the general estimator both agree.
     let free = vecm(Trend::RestrictedConstant, 2, 2).seasonal(4);
-    let ready = free.run(&danish()).unwrap().series_tests;
+    let ready = free.run(&danish()).unwrap().report().unwrap().series_tests;
     let cases = [
         (ready[1].exclusion, "beta[*,lry] = 0", 9.709_203, true),
         (ready[2].weak_exogeneity, "alpha[*,ibo] = 0", 1.257_156, true),
@@ -118,15 +119,13 @@ fn restrictions_agree_with_gretl() {
 
 #[test]
 fn long_run_quantities_meet_their_definitions() {
-    let model = VecmFit {
-        outlook: Outlook { horizon: 600, draws: Some(0), ..Outlook::default() },
-        ..vecm(Trend::Constant, 3, 2)
-    }
-    .run(&yields())
-    .unwrap();
-    let (impact, responses) = (model.long_run.long_run_impact.unwrap(), &model.estimate.impulse_response);
+    let model = VecmFit { outlook: Outlook { horizon: 600, ..textbook() }, ..vecm(Trend::Constant, 3, 2) }
+        .run(&yields())
+        .unwrap()
+        .report()
+        .unwrap();
+    let (impact, responses) = (model.long_run.long_run_impact.unwrap(), &model.projections.responses.impulse_response);
     assert_near([(0..3).map(|j| impact[2][j] * responses[0][(j, 0)]).sum()], [responses[600][(2, 0)]], 1e-8);
-    assert_near([model.estimate.generalised_response[5][(1, 0)]], [responses[5][(1, 0)]], 1e-12);
     // Ordered first, a series' information share is its share of the variance in the long run.
     let last = responses[600].row(0);
     assert_near(
@@ -139,7 +138,7 @@ fn long_run_quantities_meet_their_definitions() {
     let (first, second) = (pair.alpha[(0, 0)], pair.alpha[(1, 0)]);
     let expected = [0.5f64.ln() / (1.0 + first + pair.beta[(1, 0)] * second).ln(), second / (second - first)];
     assert_near(
-        [pair.long_run.half_lives[0].unwrap(), pair.long_run.price_shares[0].component_share.unwrap()],
+        [pair.long_run().half_lives[0].unwrap(), pair.long_run().price_shares[0].component_share.unwrap()],
         expected,
         1e-10,
     );
@@ -148,23 +147,58 @@ fn long_run_quantities_meet_their_definitions() {
 #[test]
 fn the_var_agrees_with_statsmodels() {
     // statsmodels 0.15: VAR().fit(3), and test_causality(0, 1, kind="f").
-    let model = VarFit::new().lags(Lags::Levels(3)).run(&yields()).unwrap();
+    let model = VarFit { outlook: textbook(), max_lags: Some(8), ..VarFit::new() }
+        .lags(Lags::Levels(3))
+        .run(&yields())
+        .unwrap()
+        .report()
+        .unwrap();
     let granger = model.granger.iter().find(|test| test.cause == "1Y" && test.effect == "3M").unwrap();
     let found = [
         model.coefficient_errors[0][(1, 0)],
         model.coefficient_errors[1][(1, 0)],
         model.term_coefficients[(2, 0)],
-        granger.statistic,
-        model.estimate.roots[0].0,
+        granger.test.statistic,
+        model.projections.roots[0].0,
     ];
     assert_near(found, [0.082_184_005_9, 0.113_627_643_5, 0.040_290_122_6, 12.510_899_868_8, 0.992_106_700_4], 1e-8);
+
+    // select_order(8), fevd(6), and ma_rep(5) times the second column of Σ over its standard deviation.
+    let (selection, responses) = (&model.lag_selection, &model.projections.responses);
+    assert_eq!((selection.aic, selection.bic, selection.hq), (8, 3, 8));
+    assert_near(selection.criteria[2], [-9.499_401_445_5, -9.328_096_550_6, -9.433_693_361_1], 1e-9);
+    assert_near(
+        [0, 1, 2].map(|shock| responses.variance_decomposition[5][(2, shock)]),
+        [0.438_739_54, 0.246_731_41, 0.314_529_05],
+        1e-7,
+    );
+    assert_near(
+        [0, 1, 2].map(|series| responses.generalised_response[5][(series, 1)]),
+        [0.428_457_98, 0.446_097_9, 0.240_674_91],
+        1e-7,
+    );
+    // T(K − tr Σ_u⁻¹Σ_e) in NumPy, with e the residuals of u on the regressors and four lags of u.
+    assert_near([model.projections.diagnostics.as_ref().unwrap().lm.unwrap().statistic], [109.573_495_624], 1e-8);
+}
+
+#[test]
+fn an_exogenous_series_agrees_with_statsmodels() {
+    // statsmodels 0.15: VECM(exog=the change in 5Y, k_ar_diff=1, coint_rank=1, deterministic="co").
+    let panel = coint::read("data/us_treasury_monthly.csv").unwrap().select(["3M", "1Y", "10Y", "5Y"]).unwrap();
+    let mut columns: Vec<Vec<f64>> = panel.columns().map(<[f64]>::to_vec).collect();
+    columns[3] = (0..panel.rows()).map(|t| columns[3][t] - columns[3][t.saturating_sub(1)]).collect();
+    let mut fit = vecm(Trend::Constant, 2, 1);
+    fit.spec.exog = vec!["5Y".into()];
+    let model = fit.run(&panel.with_values(columns)).unwrap();
+    let found = [model.beta[(2, 0)], model.short_run[(1, 0)], model.short_run[(1, 1)], model.estimate.log_likelihood];
+    assert_near(found, [0.086_762_23, 0.002_571_599_29, 1.107_148_39, 1_673.558_402_764], 1e-7);
 }
 
 #[test]
 fn single_equations_agree_with_arch() {
     // arch 9.0, with 4 lags and a Bartlett bandwidth of 8.
-    let (diff_lags, bandwidth) = (Some(4), Some(8));
-    let tests = &UnitRootTest { trend: Deterministic::Trend, diff_lags, bandwidth, ..Default::default() }
+    let (diff_lags, bandwidth, inference) = (Some(4), Some(8), Inference::Asymptotic);
+    let tests = &UnitRootTest { trend: Deterministic::Trend, diff_lags, bandwidth, inference, ..Default::default() }
         .run(&yields())
         .unwrap()
         .series[0];
@@ -174,7 +208,9 @@ fn single_equations_agree_with_arch() {
     // Kwiatkowski, Phillips, Schmidt and Shin (1992), table 1.
     assert_near([all[3].critical_value.unwrap()], [0.146], 0.02);
 
-    let fit = EngleGrangerTest { diff_lags, bandwidth, leads: Some(2), ..Default::default() }.run(&yields()).unwrap();
+    let fit = EngleGrangerTest { diff_lags, bandwidth, inference, leads: Some(2), ..Default::default() }
+        .run(&yields())
+        .unwrap();
     assert_near(
         [fit.test.statistic, fit.dols.slopes[1], fit.dols.standard_errors[0]],
         [-7.336_063_875_5, -0.148_844_764_6, 0.024_947_457_6],

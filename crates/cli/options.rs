@@ -113,3 +113,7 @@ impl From<VerdictOptions> for RankTest {
         Self { spec: model.into(), method, level, draws, statistic, bootstrap, ..Self::default() }
     }
 }
+
+pub fn inference() -> impl clap::builder::TypedValueParser<Value = coint::Inference> {
+    choice(&["bootstrap", "asymptotic"])
+}

@@ -1,18 +1,22 @@
 use crate::input::Input;
-use crate::options::{ModelOptions, VerdictOptions, choice, level};
+use crate::options::{ModelOptions, VerdictOptions, choice, inference, level};
 use crate::output::{Session, typed_command};
 use clap::Args;
 use coint::{
-    Command, Deterministic, EngleGrangerTest, Level, Outlook, ReportRequest, Result, UnitRootTest, VarFit, VecmFit,
+    Command, Deterministic, EngleGrangerTest, Inference, Level, Outlook, ReportRequest, Result, UnitRootTest, VarFit,
+    VecmFit,
 };
 
 #[derive(Args)]
-#[command(next_help_heading = "Responses and forecasts")]
+#[command(next_help_heading = "Inference, responses and forecasts")]
 struct OutlookOptions {
-    /// The number of steps
+    /// Where p-values and intervals come from; `asymptotic` gives the textbook figures
+    #[arg(long, default_value_t, value_parser = inference())]
+    inference: Inference,
+    /// The number of steps of the responses and forecasts
     #[arg(long, default_value_t = Outlook::default().horizon, value_name = "H")]
     horizon: usize,
-    /// Bootstrap draws; 0 skips the bands and every other bootstrap [default: 499]
+    /// Bootstrap draws; 0 takes the sandwich and skips the bands [default: 499, unless the model is large]
     #[arg(long, value_name = "N")]
     draws: Option<usize>,
     /// Bands and intervals cover 1 - level
@@ -24,8 +28,8 @@ struct OutlookOptions {
 }
 
 impl From<OutlookOptions> for Outlook {
-    fn from(OutlookOptions { horizon, draws, level, no_diagnostics }: OutlookOptions) -> Self {
-        Self { horizon, draws, level, diagnostics: !no_diagnostics }
+    fn from(OutlookOptions { inference, horizon, draws, level, no_diagnostics }: OutlookOptions) -> Self {
+        Self { inference, horizon, draws, level, diagnostics: !no_diagnostics }
     }
 }
 
@@ -39,6 +43,9 @@ struct RelationOptions {
     #[arg(long, value_name = "EQUATION", allow_hyphen_values = true)]
     #[allow(rustdoc::broken_intra_doc_links)]
     restrict: Vec<String>,
+    /// Estimate with the verdict's volatility weights, which narrows intervals where volatility changes
+    #[arg(long)]
+    weighted: bool,
 }
 
 #[derive(Args)]
@@ -55,9 +62,15 @@ pub struct Vecm {
 
 impl Vecm {
     pub fn run(self, session: &Session) -> Result<()> {
-        let RelationOptions { rank, restrict } = self.relations;
-        let fit =
-            VecmFit { spec: self.model.into(), outlook: self.outlook.into(), rank, restrict, ..Default::default() };
+        let RelationOptions { rank, restrict, weighted } = self.relations;
+        let fit = VecmFit {
+            spec: self.model.into(),
+            outlook: self.outlook.into(),
+            rank,
+            restrict,
+            weighted,
+            ..Default::default()
+        };
         session.answer(Command::Vecm(fit), Some(&self.input))
     }
 }
@@ -71,6 +84,9 @@ pub struct Var {
     /// The highest order that the information criteria compare
     #[arg(long, value_name = "N", help_heading = "Model")]
     max_lags: Option<usize>,
+    /// Estimate with the verdict's volatility weights, which narrows intervals where volatility changes
+    #[arg(long, help_heading = "Model")]
+    weighted: bool,
     #[command(flatten)]
     outlook: OutlookOptions,
 }
@@ -81,6 +97,7 @@ impl Var {
             spec: self.model.into(),
             outlook: self.outlook.into(),
             max_lags: self.max_lags,
+            weighted: self.weighted,
             ..Default::default()
         };
         session.answer(Command::Var(fit), Some(&self.input))
@@ -98,13 +115,16 @@ pub struct Report {
     /// The number of steps of the responses and forecasts
     #[arg(long, default_value_t = Outlook::default().horizon, value_name = "H")]
     horizon: usize,
+    /// Where p-values and intervals come from; `asymptotic` gives the textbook figures
+    #[arg(long, default_value_t, value_parser = inference())]
+    inference: Inference,
 }
 
 impl Report {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { input, verdict, relations: RelationOptions { rank, restrict }, horizon } = self;
+        let Self { input, verdict, relations: RelationOptions { rank, restrict, weighted }, horizon, inference } = self;
         let command = typed_command() + " -o study.html";
-        let study = ReportRequest { test: verdict.into(), rank, restrict, horizon, command };
+        let study = ReportRequest { test: verdict.into(), rank, restrict, horizon, inference, weighted, command };
         session.answer(Command::Report(study), Some(&input))
     }
 }
@@ -114,12 +134,18 @@ pub struct UnitRoot {
     /// The deterministic terms
     #[arg(long, default_value_t = UnitRootTest::default().trend, value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
     trend: Deterministic,
-    /// The lagged changes in the Dickey-Fuller regression [default: by Akaike's criterion]
+    /// The lagged changes in the Dickey-Fuller regression [default: by the modified AIC, or by AIC if asymptotic]
     #[arg(long, value_name = "N")]
     diff_lags: Option<usize>,
     /// The bandwidth of the Bartlett kernel [default: by Newey and West's rule]
     #[arg(long, value_name = "N")]
     bandwidth: Option<usize>,
+    /// Where p-values and intervals come from; `asymptotic` gives the textbook figures
+    #[arg(long, default_value_t, value_parser = inference())]
+    inference: Inference,
+    /// Exactly so many bootstrap draws [default: until the verdict is certain]
+    #[arg(long, value_name = "N")]
+    draws: Option<usize>,
     /// The significance level
     #[arg(long, default_value_t, value_parser = level)]
     level: Level,
@@ -129,8 +155,8 @@ pub struct UnitRoot {
 
 impl UnitRoot {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { trend, diff_lags, bandwidth, level, input } = self;
-        let test = UnitRootTest { trend, diff_lags, bandwidth, level, ..Default::default() };
+        let Self { trend, diff_lags, bandwidth, inference, draws, level, input } = self;
+        let test = UnitRootTest { trend, diff_lags, bandwidth, inference, draws, level, ..Default::default() };
         session.answer(Command::UnitRoot(test), Some(&input))
     }
 }
@@ -146,8 +172,9 @@ pub struct EngleGranger {
 
 impl EngleGranger {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { leads, test: UnitRoot { trend, diff_lags, bandwidth, level, input } } = self;
-        let test = EngleGrangerTest { trend, diff_lags, bandwidth, leads, level, ..Default::default() };
+        let Self { leads, test: UnitRoot { trend, diff_lags, bandwidth, inference, draws, level, input } } = self;
+        let test =
+            EngleGrangerTest { trend, diff_lags, bandwidth, leads, inference, draws, level, ..Default::default() };
         session.answer(Command::EngleGranger(test), Some(&input))
     }
 }

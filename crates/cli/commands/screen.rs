@@ -25,6 +25,9 @@ pub struct Scan {
     /// Pick on the earlier rows, and check on the last ones: their share, or their first date [default SHARE: 0.3]
     #[arg(long, value_name = "SHARE|DATE")]
     holdout: Option<Option<String>>,
+    /// Where the p-values of the holdout come from
+    #[arg(long, default_value_t, value_parser = crate::options::inference())]
+    inference: coint::Inference,
     /// The VAR order in levels, or the rule that chooses it: auto, aic, bic, hq
     #[arg(long, default_value_t = coint::Scan::default().lags, value_name = "N|RULE")]
     lags: Lags,
@@ -43,11 +46,23 @@ pub struct Scan {
 
 impl Scan {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { size, top, method, with, groups, holdout, lags, trend, draws, level, input } = self;
+        let Self { size, top, method, with, groups, holdout, inference, lags, trend, draws, level, input } = self;
         let groups = groups.map(|path| input.source()?.groups(&path)).transpose()?.unwrap_or_default();
         let holdout = holdout.map(|size| size.unwrap_or_else(|| HOLDOUT_SHARE.to_string()));
-        let scan =
-            coint::Scan { size, top, method, trend, lags, with, groups, holdout, draws, level, ..Default::default() };
+        let scan = coint::Scan {
+            size,
+            top,
+            method,
+            trend,
+            lags,
+            with,
+            groups,
+            holdout,
+            inference,
+            draws,
+            level,
+            ..Default::default()
+        };
         session.answer(Command::Scan(scan), Some(&input))
     }
 }

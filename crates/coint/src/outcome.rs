@@ -4,7 +4,7 @@ use crate::results::Scores;
 use crate::tables::CriticalValues;
 use crate::{
     Analysis, Dataset, Discoveries, Document, EngleGranger, Error, Figure, Findings, Preparation, Rank, Report, Result,
-    SensitivityRanking, Source, UnitRoots, Var, Vecm, Warning, Windows,
+    SensitivityRanking, Source, UnitRoots, VarReport, VecmReport, Warning, Windows,
 };
 use serde::Serialize;
 
@@ -18,9 +18,9 @@ pub enum Outcome {
     /// The cointegration rank, and the evidence for it.
     Rank(Rank),
     /// A vector error-correction model. Each relation is a column of `beta`, whose rows are `beta_names`.
-    Vecm(Vecm),
+    Vecm(VecmReport),
     /// A VAR in levels.
-    Var(Var),
+    Var(VarReport),
     /// A whole study.
     Study(Findings),
     /// The unit-root tests of each series.

@@ -1,9 +1,9 @@
 //! One serialisable request for each command. A front end builds one, and shows its [`Outcome`].
 
 use crate::{
-    Analysis, Cca, CcaMethod, Dataset, EngleGrangerTest, Error, Method, Missing, Opt, Outcome, Outlook, Preparation,
-    RankTest, Result, Rolling, Run, Scan, Sensitivity, Simulation, Source, Spec, Study, TableRequest, UnitRootTest,
-    VarFit, VecmFit,
+    Analysis, Cca, CcaMethod, Dataset, EngleGrangerTest, Error, Inference, Method, Missing, Opt, Outcome, Outlook,
+    Preparation, RankTest, Result, Rolling, Run, Scan, Sensitivity, Simulation, Source, Spec, Study, TableRequest,
+    UnitRootTest, VarFit, VecmFit,
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -86,21 +86,25 @@ pub struct ReportRequest {
     pub restrict: Vec<String>,
     /// The number of steps of the responses and forecasts.
     pub horizon: usize,
+    /// Where the p-values and intervals of the unit roots and the VECM come from.
+    pub inference: Inference,
+    /// Estimate the VECM with volatility weights.
+    pub weighted: bool,
     /// The command that gives the study again.
     pub command: String,
 }
 
 impl Default for ReportRequest {
     fn default() -> Self {
-        let (test, rank, restrict, command) = Default::default();
-        Self { test, rank, restrict, horizon: Outlook::default().horizon, command }
+        let (test, rank, restrict, inference, weighted, command) = Default::default();
+        Self { test, rank, restrict, horizon: Outlook::default().horizon, inference, weighted, command }
     }
 }
 
 impl From<ReportRequest> for Study {
-    fn from(ReportRequest { test, rank, restrict, horizon, command }: ReportRequest) -> Self {
-        let outlook = Outlook { horizon, draws: test.draws, level: test.level, ..Outlook::default() };
-        Self { test, rank, restrict, outlook, command }
+    fn from(ReportRequest { test, rank, restrict, horizon, inference, weighted, command }: ReportRequest) -> Self {
+        let outlook = Outlook { horizon, draws: test.draws, inference, level: test.level, ..Outlook::default() };
+        Self { test, rank, restrict, weighted, outlook, command }
     }
 }
 
@@ -155,11 +159,11 @@ impl Request {
             }
             Command::Vecm(own) => {
                 let fit = VecmFit { run, ..own };
-                fit.run(&for_model(&fit.spec)?).map(Outcome::Vecm)
+                fit.run(&for_model(&fit.spec)?)?.report().map(Outcome::Vecm)
             }
             Command::Var(own) => {
                 let fit = VarFit { run, ..own };
-                fit.run(&for_model(&fit.spec)?).map(Outcome::Var)
+                fit.run(&for_model(&fit.spec)?)?.report().map(Outcome::Var)
             }
             Command::Report(own) => {
                 let study = Study::from(ReportRequest { test: RankTest { run, ..own.test }, ..own });
@@ -211,6 +215,7 @@ impl Command {
             }
             Self::Vecm(fit) => fit.rank.is_some() && fit.outlook.draws == Some(0),
             Self::Var(fit) => fit.outlook.draws == Some(0),
+            Self::UnitRoot(test) => test.inference == Inference::Asymptotic,
             Self::Cca(cca) => cca.draws == Some(0) && cca.method == CcaMethod::Classical,
             // Each further input doubles the subsets.
             Self::Sensitivity(_) => series <= 6,

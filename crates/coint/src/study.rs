@@ -1,8 +1,8 @@
 use crate::{
-    Lags, Method, Panel, Rank, RankTest, Report, Result, Trend, UnitRootTest, UnitRoots, Vecm, VecmFit, Warning,
+    Lags, Method, Panel, Rank, RankTest, Report, Result, Trend, UnitRootTest, UnitRoots, VecmFit, VecmReport, Warning,
 };
 use coint_core::{Block, Cell, Document, Error, Figure, Table, row};
-use coint_var_model::Outlook;
+use coint_vecm::Outlook;
 use serde::Serialize;
 
 /// The verdict is repeated for lag orders up to this far from the chosen one.
@@ -24,7 +24,9 @@ pub struct Study {
     pub rank: Option<usize>,
     /// Restrictions on the VECM.
     pub restrict: Vec<String>,
-    /// What to compute from the VECM.
+    /// Estimate the VECM with volatility weights.
+    pub weighted: bool,
+    /// What to compute from the VECM. The unit roots follow its inference.
     pub outlook: Outlook,
     /// The command that gives the study again.
     pub command: String,
@@ -51,7 +53,7 @@ pub struct Findings {
     /// The rank under other lag orders and deterministic cases.
     pub variants: Vec<Variant>,
     /// The model.
-    pub vecm: Vecm,
+    pub vecm: VecmReport,
     /// The command that gives the study again.
     pub command: String,
     /// The data.
@@ -65,12 +67,11 @@ impl Study {
     pub fn run(&self, panel: &Panel) -> Result<Findings> {
         let RankTest { spec, level, run, .. } = &self.test;
         let rank = self.test.run(panel)?;
-        let (chosen, restrict) = (self.rank.or(Some(rank.rank)), self.restrict.clone());
-        let mut vecm = VecmFit { rank: chosen, restrict, outlook: self.outlook, ..rank.vecm_fit() }.run(panel)?;
-        vecm.lag_choice = rank.lag_choice.clone();
-        let unit_roots =
-            UnitRootTest { trend: spec.trend.into(), level: *level, run: run.clone(), ..Default::default() }
-                .run(&panel.select(&rank.model.series)?)?;
+        let Self { rank: imposed, restrict, weighted, outlook, .. } = self.clone();
+        let vecm = VecmFit { rank: imposed, restrict, weighted, outlook, ..rank.vecm_fit() }.after(&rank)?.report()?;
+        let (trend, inference) = (spec.trend.into(), outlook.inference);
+        let unit_roots = UnitRootTest { trend, inference, level: *level, run: run.clone(), ..Default::default() };
+        let unit_roots = unit_roots.run(&panel.select(&rank.model.series)?)?;
 
         let trends = Trend::ALL.into_iter().filter(|&trend| {
             trend.check_breaks(spec.breaks.len()).is_ok()
@@ -85,12 +86,7 @@ impl Study {
             .flat_map(|trend| orders.clone().map(move |lags| (trend, lags)))
             .map(variant)
             .collect::<Result<_>>()?;
-        let warnings = rank
-            .warnings
-            .iter()
-            .chain(vecm.warnings.iter().filter(|warning| !rank.warnings.contains(warning)))
-            .cloned()
-            .collect();
+        let warnings = Warning::merged([&rank.warnings[..], &vecm.warnings]);
         Ok(Findings {
             unit_roots,
             rank,
@@ -153,12 +149,10 @@ impl Findings {
         if self.vecm.rank != self.rank.rank {
             summary.say(format!("The model below has rank {}, which was imposed.", self.vecm.rank));
         }
-        self.vecm
-            .relations
-            .iter()
-            .take(5)
-            .filter(|_| self.vecm.beta_names.len() <= 12)
-            .for_each(|relation| summary.say(format!("Stationary in the model: {relation}")));
+        self.vecm.restriction_sentence().into_iter().for_each(|sentence| summary.say(sentence));
+        let is_finding = self.vecm.beta_names.len() <= 12 && !self.vecm.rejects_restrictions();
+        let relations = self.vecm.relations.iter().take(5).filter(|_| is_finding);
+        relations.for_each(|relation| summary.say(format!("Stationary in the model: {relation}")));
         self.warnings.iter().for_each(|warning| summary.say(format!("Warning: {}.", warning.message)));
         let parts = std::iter::once(("Conclusion", summary, vec![])).chain(self.sections());
         let sections =

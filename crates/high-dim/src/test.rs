@@ -1,7 +1,8 @@
 use crate::{AirySum, TracyWidom, Wachter};
 use coint_core::{Cell, Error, Level, Opt, Panel, Result, Table, Test, ensure, row};
-use coint_linalg::{Blocks, Canonical, Dependent, Factor, Implied, Mat, dot, mean};
+use coint_linalg::{Blocks, Canonical, Implied, Mat, mean};
 use coint_monte_carlo::Law;
+use coint_regress::{Column, Columns, Series};
 use serde::Serialize;
 
 /// Sums of up to this many terms are reported.
@@ -49,34 +50,27 @@ impl LargeKDesign {
 
     /// The canonical correlations between ΔX_t and the detrended X̃_{t−k+1}, given a constant and the
     /// lagged changes, with indices that wrap around. `levels` has T + 1 values of each series.
-    pub fn canonical(&self, levels: &[&[f64]]) -> std::result::Result<Canonical, Dependent> {
+    pub fn canonical(&self, levels: &[&[f64]]) -> Result<Canonical> {
+        self.of_series(&levels.iter().map(|values| Series::new("", values)).collect::<Vec<_>>())
+    }
+
+    fn of_series(&self, all: &[Series<'_>]) -> Result<Canonical> {
         let Self { series, observations, lags, .. } = *self;
         let blocks = Blocks { regressors: 1 + series * (lags - 1), left: series, right: series };
-        let drifts: Vec<f64> = levels.iter().map(|x| (x[observations] - x[0]) / observations as f64).collect();
-        let centres: Vec<f64> = levels.iter().map(|x| mean(&x[..observations])).collect();
-        let middle = (observations - 1) as f64 / 2.0;
-        let fill = |position: usize, first: usize, out: &mut [f64]| {
-            let Some(position) = position.checked_sub(1) else { return out.fill(1.0) };
-            let (block, j) = (position / series, position % series);
-            let delay = if block == lags { lags - 1 } else { (block + 1) % lags };
-            let start = (first + observations - delay) % observations;
-            let (head, tail) = out.split_at_mut(out.len().min(observations - start));
-            for (out, start) in [(head, start), (tail, 0)] {
-                let (x, drift, centre) = (&levels[j][start..], drifts[j], centres[j]);
-                if block == lags {
-                    let line = |i: usize| drift * (f64::from((start + i) as i32) - middle);
-                    out.iter_mut().zip(x).enumerate().for_each(|(i, (out, x))| *out = x - centre - line(i));
-                } else {
-                    out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - drift);
-                }
-            }
-        };
-        let sizes: Vec<f64> = levels.iter().map(|x| (dot(x, x) / x.len() as f64).sqrt()).collect();
-        let magnitudes = [vec![0.0], sizes.repeat(lags + 1)].concat();
+        let drift = |x: &Series<'_>| (x.values[observations] - x.values[0]) / observations as f64;
+        let changes = (1..lags as isize)
+            .chain([0])
+            .flat_map(|lag| all.iter().map(move |x| Column::change(*x).lagged(lag).less(drift(x))));
+        let levels = all.iter().map(|x| {
+            let (values, middle) = (&x.values[..observations], (observations - 1) as f64 / 2.0);
+            let level = Column::level(Series { values, ..*x }).lagged(lags as isize);
+            level.less(mean(values) - drift(x) * middle).less_slope(drift(x))
+        });
+        let columns = std::iter::once(Column::constant()).chain(changes.chain(levels).map(Column::circular)).collect();
         let complete = |gram: &mut Mat<f64>| self.complete_changes(gram);
         let implied =
             (series * lags >= WIDE).then_some(Implied { block: 1..blocks.right_start(), complete: &complete });
-        Ok(Canonical::new(&Factor::streamed(observations, &magnitudes, &fill, implied)?, blocks))
+        Ok(Canonical::new(&Columns::new(columns, 1..observations + 1).factor_with(implied)?, blocks))
     }
 
     /// Writes the cross-products of the changes, which follow from theirs with the levels.
@@ -139,9 +133,8 @@ impl HighDim {
     pub fn new(panel: &Panel, lags: usize, finite_sample_correction: bool, level: Level) -> Result<Self> {
         let design = LargeKDesign::new(panel.series(), panel.rows() - 1, lags, finite_sample_correction)?;
         panel.check_size(1 + panel.series() * (lags + 1))?;
-        let name = |position: usize| Some(panel.names()[position.checked_sub(1)? % panel.series()].as_str());
-        let canonical =
-            design.canonical(&panel.columns().collect::<Vec<_>>()).map_err(|cause| Error::dependent(&cause, name))?;
+        let series = panel.names().iter().zip(panel.columns()).map(|(name, values)| Series::new(name, values));
+        let canonical = design.of_series(&series.collect::<Vec<_>>())?;
         let points: Vec<f64> = canonical.log_terms().iter().map(|&term| design.airy_point(term)).collect();
         let test = |terms: usize| {
             let tabulated = AirySum::built_in(terms).expect("20 terms are built in");

@@ -1,9 +1,10 @@
 use crate::limit::LimitSampler;
 use crate::{JohansenLaw, LimitDesign, Statistic};
+use coint_bootstrap::LikelihoodRatios;
 use coint_core::{Error, Opt, Panel, Result, ensure};
 use coint_linalg::Mat;
 use coint_monte_carlo::{Family, Identity, Law, Plan, Sampler, Stack};
-use coint_var_model::{Design, Dynamics, Lags, NullSampler, Process, Shocks, Spec, Trend};
+use coint_var_model::{Design, Dynamics, Lags, Process, Shocks, Spec, Trend};
 use serde_json::Value;
 
 /// The rows times the series of one simulated panel.
@@ -65,20 +66,23 @@ impl JohansenTable {
     }
 
     /// Rows of weight 0 come first, so that the lagged changes of the first observation are random too.
-    fn finite_sample(&self, trend: Trend, statistic: Statistic, dimension: usize, size: usize) -> Result<NullSampler> {
+    fn finite_sample(
+        &self,
+        trend: Trend,
+        statistic: Statistic,
+        dimension: usize,
+        size: usize,
+    ) -> Result<LikelihoodRatios> {
         ensure(Opt::Dimension, dimension, 1..=10_000)?;
         ensure(Opt::Lags, self.lags, 1..=1000)?;
         let (lags, steps) = (self.lags, size.saturating_add(self.lags - 1));
         ensure(Opt::Observations, size, 1..=LARGEST_PANEL / dimension)?;
         let zeros = Panel::from_matrix(Mat::zeros(steps + lags, dimension).as_ref())?;
-        let breaks = self
-            .breaks
-            .iter()
-            .map(|share| (lags + (share * (size + lags) as f64).round() as usize).to_string())
-            .collect();
-        let design = Design::new(&zeros, &Spec { trend, lags: Lags::Levels(lags), breaks, ..Spec::default() });
+        let breaks =
+            self.breaks.iter().map(|share| lags - 1 + (share * (size + lags) as f64).round() as usize).collect();
+        let design = Design::with_breaks(&zeros, &Spec { trend, lags: Lags::Levels(lags), ..Spec::default() }, breaks);
         let design = match design {
-            Ok((design, _)) if design.blocks().total() <= size => design,
+            Ok(design) if design.blocks().total() <= size => design,
             Ok(_) | Err(Error::TooFewRows { .. }) => {
                 let message =
                     format!("{size} observations are too few for dimension {dimension} with {}", Opt::Lags.set(lags));
@@ -97,7 +101,7 @@ impl JohansenTable {
         };
         let (dynamics, forcing) = (Dynamics::random_walks(dimension, lags), Mat::from_fn(dimension, steps, push));
         let process = Process { dynamics, forcing, start: Mat::zeros(dimension, lags), shocks: Shocks::Gaussian };
-        Ok(NullSampler::new(&design.weighted(&weights), process, vec![statistic.terms(0, dimension)]))
+        Ok(LikelihoodRatios::new(&design.weighted(&weights), process, vec![statistic.terms(0, dimension)]))
     }
 }
 

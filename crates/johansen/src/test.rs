@@ -36,7 +36,7 @@ pub struct RankHypothesis {
 /// use coint_johansen::Johansen;
 /// use coint_var_model::{Design, Simulation, Spec};
 /// let panel = Simulation { rank: 1, drift: 0.2, ..Default::default() }.run()?;
-/// let regression = Design::new(&panel, &Spec::default())?.0.regress()?;
+/// let regression = Design::new(&panel, &Spec::default())?.regress()?;
 /// let test = Johansen::new(&regression, Default::default(), &Default::default())?;
 /// assert!(test.tests[0].trace.p_value < 0.001);
 /// # Ok::<(), coint_core::Error>(())

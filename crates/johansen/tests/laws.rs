@@ -79,7 +79,7 @@ fn rejections(spec: &Spec, statistic: Statistic) -> f64 {
                 .scan(0.0, |level, _| Some(*level + normal(rng)).inspect(|next| *level = *next))
                 .collect::<Vec<f64>>()
         };
-        Design::new(&Panel::from_columns(["a", "b", "c", "z"].map(|name| (name, walk()))).unwrap(), spec).unwrap().0
+        Design::new(&Panel::from_columns(["a", "b", "c", "z"].map(|name| (name, walk()))).unwrap(), spec).unwrap()
     };
     let (run, example) = (Run::default(), design(&mut Run::default().rng("example", 0)));
     let (count, size) = (example.series().series(), example.observations() as f64);

@@ -80,7 +80,8 @@ fn add_wide_product(target: MatMut<'_, f64>, left: MatRef<'_, f64>, right: MatRe
     both(|| add_wide_product(first, left, a, scale), || add_wide_product(second, left, b, scale));
 }
 
-pub(crate) fn solve_lower_in_place(lower: MatRef<'_, f64>, right: MatMut<'_, f64>) {
+/// Replaces B by L⁻¹B for the lower triangular L.
+pub fn solve_lower_in_place(lower: MatRef<'_, f64>, right: MatMut<'_, f64>) {
     if right.ncols() <= PANEL / 2 || lower.nrows() <= PANEL / 2 {
         return solve_lower_triangular_in_place(lower, right, Par::Seq);
     }

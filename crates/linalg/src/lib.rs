@@ -14,9 +14,9 @@ mod factor;
 mod householder;
 mod matrix;
 
-pub use blocked::{add_gram, add_gram_except, cholesky_in_place};
+pub use blocked::{add_gram, add_gram_except, cholesky_in_place, solve_lower_in_place};
 pub use canonical::{Blocks, Canonical, Inertia};
 pub use decompose::{Svd, eigenvalues, inverse, null_space, pivot_columns, symmetric_eigen, symmetric_eigenvalues};
 pub use factor::{Dependent, Factor, Implied};
-pub use faer::{Mat, MatMut, MatRef};
-pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean, serde_rows};
+pub use faer::{Mat, MatMut, MatRef, concat};
+pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean};

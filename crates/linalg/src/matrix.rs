@@ -68,6 +68,17 @@ pub trait Matrix {
         Mat::from_fn(view.nrows(), view.ncols(), |i, j| factor * view[(i, j)])
     }
 
+    /// Each row times its own factor.
+    fn rows_scaled(&self, factors: &[f64]) -> Mat<f64> {
+        let view = self.view();
+        Mat::from_fn(view.nrows(), view.ncols(), |i, j| factors[i] * view[(i, j)])
+    }
+
+    /// `function` of each entry.
+    fn mapped(&self, function: impl Fn(f64) -> f64) -> Mat<f64> {
+        faer::zip!(self.view()).map(|faer::unzip!(entry)| function(*entry))
+    }
+
     /// One column as a vector.
     fn column_vec(&self, column: usize) -> Vec<f64> {
         self.view().col(column).iter().copied().collect()
@@ -103,7 +114,7 @@ pub(crate) fn solve_upper_in_place(upper: MatRef<'_, f64>, right: MatMut<'_, f64
     triangular_solve::solve_upper_triangular_in_place(upper, right, Par::Seq);
 }
 
-/// Blocks of equal height, side by side.
+/// Any number of blocks of equal height, side by side. For a fixed number there is faer's `concat!`.
 pub fn beside(blocks: &[MatRef<'_, f64>]) -> Mat<f64> {
     let mut joined = Mat::zeros(blocks[0].nrows(), blocks.iter().map(|block| block.ncols()).sum());
     let mut start = 0;
@@ -138,20 +149,4 @@ pub fn mean(values: &[f64]) -> f64 {
     let (chunks, rest) = values.as_chunks::<8>();
     let sums = chunks.iter().fold([0.0; 8], |sums, chunk| std::array::from_fn(|i| sums[i] + chunk[i]));
     sums.iter().chain(rest).sum::<f64>() / values.len() as f64
-}
-
-/// Serialises matrices as lists of rows, for `#[serde(serialize_with = …)]`.
-pub mod serde_rows {
-    use super::{Mat, Matrix};
-    use serde::Serializer;
-
-    /// One matrix.
-    pub fn one<S: Serializer>(matrix: &Mat<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(matrix.to_rows())
-    }
-
-    /// A list of matrices.
-    pub fn many<S: Serializer>(matrices: &[Mat<f64>], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(matrices.iter().map(Matrix::to_rows))
-    }
 }

@@ -87,7 +87,7 @@ fn fast_paths_agree_with_the_accurate_one() {
                 assert!((spectrum.log_sum(indices).0[lane] - want).abs() < 1e-8);
             }
             for (index, value) in exact.eigenvalues().iter().enumerate() {
-                let count = |threshold| Inertia::new(blocks).count_above(x.gram().as_mut(), threshold);
+                let count = |threshold| Inertia::new(blocks).load(x.gram().as_mut())?.count_above(threshold);
                 assert_eq!((count(value * 1.0001), count(value * 0.9999)), (Some(index), Some(index + 1)));
             }
         }

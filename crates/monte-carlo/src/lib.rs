@@ -29,7 +29,10 @@ pub use checkpoint_file::is_checkpoint;
 pub use critical_values::{CriticalValues, Provenance, QuantileRow, TailRow};
 pub use driver::{DEFAULT_SEED, Progress, Run, Sampler, Stack, Worker};
 pub use law::{Law, normal_quantile, normal_sf};
-pub use p_value::{MOST_DRAWS, bootstrap_test, bootstrap_tests, chi_squared_sf, f_sf, quantile_of_sorted};
+pub use p_value::{
+    MOST_DRAWS, bootstrap_each, bootstrap_test, bootstrap_tests, check_draws, chi_squared_sf, draws_for, f_sf,
+    quantile_of_sorted,
+};
 pub use plan::{Identity, Plan};
 pub use random::{Rng, fill_signs, normal, sign_flipped, sign_lanes};
 pub use stream::Stream;

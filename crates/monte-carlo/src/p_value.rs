@@ -11,7 +11,7 @@ pub const MOST_DRAWS: usize = 100_000_000;
 /// Exceedances that settle a non-rejection. At the 5% level the usual run has 999 draws.
 const SETTLED: usize = 50;
 /// A run of this many over the level, with no exceedance at all, settles a rejection.
-const CLEAR_RUN: f64 = 10.0;
+const CLEAR_RUN: usize = 10;
 /// A close call gets up to so many usual runs, which cuts its simulation error to a third.
 const CLOSE_CALL_RUNS: usize = 10;
 
@@ -45,35 +45,95 @@ pub fn bootstrap_tests<'a>(
     draws: Option<usize>,
     level: Level,
 ) -> Result<Vec<Test>> {
-    let run_of = |count: f64| (count / level.get() - 1e-9).ceil() as usize - 1;
-    if let Some(draws) = draws {
-        ensure(Opt::Draws, draws, 0..=MOST_DRAWS)?;
-        if draws < run_of(1.0) {
-            let message = format!("{draws} draws can never reject at the {level} level");
-            return Err(Error::usage(message, format!("use {} or more, or leave it out", Opt::Draws.set(run_of(1.0)))));
-        }
-    }
-    let (usual, may_stop) = (run_of(SETTLED as f64) + 1, draws.is_none());
-    let (mut done, mut counts, mut extra) = (0usize, vec![0; observed.len()], 1);
-    let test = |observed: f64, count: usize, done: usize, extra: usize| {
-        Test::simulated(observed, (count + extra) as f64 / (done + extra) as f64, done, level)
-    };
-    run.draw(stream, sampler, 0..draws.unwrap_or(CLOSE_CALL_RUNS * usual - 1) as u64, |draw| {
-        let exceeds = |observed: f64| draw[0] >= observed || draw[0].is_nan();
-        done += 1;
-        counts.iter_mut().zip(observed).for_each(|(count, &observed)| *count += usize::from(exceeds(observed)));
-        let is_lost = exceeds(observed[0]) && counts[0] >= SETTLED && counts[0] as f64 > level.get() * done as f64;
-        let is_due = is_lost || (done + 1).is_multiple_of(usual);
-        let is_certain = (counts[0] == 0 && done == run_of(CLEAR_RUN))
-            || (is_due && !test(observed[0], counts[0], done, usize::from(!is_lost)).is_close_call);
-        if !(may_stop && is_certain) {
-            return ControlFlow::Continue(());
-        }
-        extra = usize::from(!is_lost);
-        ControlFlow::Break(())
+    let mut tests: Vec<_> =
+        observed.iter().map(|&observed| Exceedances::new(observed, draws, level)).collect::<Result<_>>()?;
+    run.draw(stream, sampler, 0..tests[0].most as u64, |draw| {
+        tests.iter_mut().for_each(|test| test.add(draw[0]));
+        if tests[0].is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    let test = |(&observed, count): (&f64, usize)| test(observed, count, done, extra);
-    Ok(observed.iter().zip(counts).map(test).collect())
+    Ok(tests.iter().map(|test| Exceedances { is_lost: tests[0].is_lost, ..*test }.test()).collect())
+}
+
+/// [`bootstrap_test`] of each statistic of the sampler, on one set of draws. Each takes as many as it needs.
+pub fn bootstrap_each<'a>(
+    run: &Run,
+    stream: impl Into<Stream<'a>>,
+    sampler: &dyn Sampler,
+    observed: &[f64],
+    draws: Option<usize>,
+    level: Level,
+) -> Result<Vec<Test>> {
+    let mut tests: Vec<_> =
+        observed.iter().map(|&observed| Exceedances::new(observed, draws, level)).collect::<Result<_>>()?;
+    run.draw(stream, sampler, 0..tests[0].most as u64, |draw| {
+        tests.iter_mut().zip(draw).filter(|(test, _)| !test.is_settled).for_each(|(test, &value)| test.add(value));
+        if tests.iter().all(|test| test.is_settled) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    Ok(tests.iter().map(Exceedances::test).collect())
+}
+
+/// The fewest draws among which `count` exceedances, the observed statistic included, reject at `level`.
+pub fn draws_for(count: usize, level: Level) -> usize {
+    (count as f64 / level.get() - 1e-9).ceil() as usize - 1
+}
+
+/// Refuses a number of draws that could never reject.
+pub fn check_draws(draws: usize, level: Level) -> Result<()> {
+    ensure(Opt::Draws, draws, 0..=MOST_DRAWS)?;
+    if draws < draws_for(1, level) {
+        let message = format!("{draws} draws can never reject at the {level} level");
+        return Err(Error::usage(
+            message,
+            format!("use {} or more, or leave it out", Opt::Draws.set(draws_for(1, level))),
+        ));
+    }
+    Ok(())
+}
+
+/// One test in progress.
+#[derive(Clone, Copy)]
+struct Exceedances {
+    observed: f64,
+    level: Level,
+    most: usize,
+    may_stop: bool,
+    count: usize,
+    done: usize,
+    is_settled: bool,
+    /// Whether it stopped at an exceedance.
+    is_lost: bool,
+}
+
+impl Exceedances {
+    fn new(observed: f64, draws: Option<usize>, level: Level) -> Result<Self> {
+        draws.map_or(Ok(()), |draws| check_draws(draws, level))?;
+        let most = draws.unwrap_or(draws_for(CLOSE_CALL_RUNS * SETTLED, level));
+        Ok(Self {
+            observed,
+            level,
+            most,
+            may_stop: draws.is_none(),
+            count: 0,
+            done: 0,
+            is_settled: false,
+            is_lost: false,
+        })
+    }
+
+    fn add(&mut self, draw: f64) {
+        let exceeds = draw >= self.observed || draw.is_nan();
+        (self.done, self.count) = (self.done + 1, self.count + usize::from(exceeds));
+        let is_lost = exceeds && self.count >= SETTLED && self.count as f64 > self.level.get() * self.done as f64;
+        let is_due = is_lost || (self.done + 1).is_multiple_of(draws_for(SETTLED, self.level) + 1);
+        let is_clear = self.count == 0 && self.done == draws_for(CLEAR_RUN, self.level);
+        self.is_settled = self.may_stop && (is_clear || (is_due && !Self { is_lost, ..*self }.test().is_close_call));
+        self.is_lost = is_lost && self.is_settled;
+    }
+
+    fn test(&self) -> Test {
+        let own = usize::from(!self.is_lost);
+        Test::simulated(self.observed, (self.count + own) as f64 / (self.done + own) as f64, self.done, self.level)
+    }
 }
 
 /// The quantile of sorted values, interpolated between the two nearest.

@@ -23,10 +23,10 @@ pub enum Stream<'a> {
     RankPilot(usize),
     /// The panels on which a rank test estimates its short-run coefficients again.
     Refits,
-    /// The bootstrap of a single equation: of this series' unit root, or of a cointegrating regression.
+    /// The bootstrap under a unit root in a series or a residual, after so many differences.
     UnitRoot(usize),
-    /// The bootstrap under the stationarity of this series.
-    Stationarity(usize),
+    /// The bootstrap under the stationarity of a series.
+    Stationarity,
     /// The bootstrap of this numbered hypothesis about one series of a VECM.
     SeriesTest(usize),
     /// The changes to Σ in the bootstrap of responses.
@@ -71,7 +71,7 @@ impl Stream<'_> {
         match self {
             Self::RankTest(rank) => return format!("testing rank {rank}"),
             Self::RankPilot(_) | Self::Refits => "pilot draws",
-            Self::UnitRoot(_) | Self::Stationarity(_) | Self::SeriesTest(_) => "testing each series",
+            Self::UnitRoot(_) | Self::Stationarity | Self::SeriesTest(_) => "testing each series",
             Self::Pilot => "placing the bins",
             Self::NullLaw | Self::JacobiEnsemble | Self::AirySums => "simulating the null law",
             Self::LargeK => "bootstrapping the large-K test",
@@ -97,8 +97,8 @@ impl Stream<'_> {
             Self::RankTest(rank) => indexed(b"testing rank ", rank),
             Self::RankPilot(group) => indexed(b"pilot ", group),
             Self::Refits => b"refit".into(),
-            Self::UnitRoot(series) => indexed(b"unit root ", series),
-            Self::Stationarity(series) => indexed(b"stationarity ", series),
+            Self::UnitRoot(order) => indexed(b"unit root ", order),
+            Self::Stationarity => b"stationarity".into(),
             Self::SeriesTest(number) => indexed(b"series test ", number),
             Self::Covariances => b"covariances".into(),
             Self::ForecastErrors => b"forecast errors".into(),

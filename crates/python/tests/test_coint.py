@@ -217,6 +217,14 @@ def test_ctrl_c_stops_long_work_and_other_threads_keep_running():
         coint.rank(coint.simulate(series=20), draws=100_000_000)
 
 
+def test_ctrl_c_stops_a_restricted_fit():
+    panel = coint.simulate(series=50, rank=40, rows=400)
+    restrict = [f"beta[{j},y{j + 5}] = 0" for j in range(1, 41)] + [f"alpha[{j},y{j + 3}] = 0" for j in range(1, 41)]
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        coint.vecm(panel, rank=40, lags=1, restrict=restrict, draws=100_000_000)
+
+
 def p_value(threads):
     return coint.rank(coint.simulate(), threads=threads).bootstrap.tests[0].p_value
 

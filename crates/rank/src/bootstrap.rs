@@ -1,10 +1,11 @@
 use crate::null_model::{NullModel, critical_score};
 use crate::{DetectionLimit, RankTest};
+use coint_bootstrap::{Engine, Volatility, Wild};
 use coint_core::{Code, Level, Opt, Result, Test, Warning};
 use coint_high_dim::{HighDim, LargeKDesign};
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_monte_carlo::{Law, Run, Sampler, Stream, Worker, bootstrap_test};
-use coint_var_model::{Design, Process, Regression, Volatility, prewhitened};
+use coint_monte_carlo::{Law, Run, Stream};
+use coint_var_model::{Design, Regression, prewhitened};
 use serde::{Deserialize, Serialize};
 
 /// The search tries the ranks that cut its span into so many parts, the highest first. Under a lower true rank such a
@@ -108,7 +109,7 @@ pub struct Bootstrap {
 }
 
 impl Bootstrap {
-    /// Tests `design`, whose [`volatility_weights`](coint_var_model::volatility_weights) are `weights`.
+    /// Tests `design`, whose [`volatility_weights`](coint_bootstrap::volatility_weights) are `weights`.
     pub fn new(design: &Design, weights: &[f64], options: BootstrapOptions, run: &Run) -> Result<Self> {
         let BootstrapOptions { resampling, statistic, draws, level, finds_limit } = options;
         let (regression, common_autocorrelation) = match resampling {
@@ -191,26 +192,12 @@ fn limit_laws_reject(regression: &Regression, rank: usize, level: Level, run: &R
 
 /// The wild bootstrap of the one-term large-K statistic, under rank 0.
 pub(crate) fn large_k(design: &Design, test: &HighDim, settings: &RankTest) -> Result<Test> {
-    struct LargeK(Process, LargeKDesign);
-    impl Sampler for LargeK {
-        fn batch(&self) -> usize {
-            1
-        }
-
-        fn worker(&self) -> Worker<'_> {
-            let mut paths = self.0.paths(1);
-            Box::new(move |rng, out| {
-                paths.draw(rng);
-                let canonical = self.1.canonical(&paths.levels(0).iter().map(Vec::as_slice).collect::<Vec<_>>());
-                out[0] = canonical.map_or(f64::NAN, |canonical| self.1.airy_point(canonical.log_terms()[0]));
-            })
-        }
-    }
-    let regression = design.regress()?.well_conditioned()?;
-    let fit = regression.fit(regression.relations(0))?;
-    let process = Process::wild(&regression, &fit, fit.dynamics(design).stabilised(design.observations()).0);
+    let (regression, RankTest { run, draws, level, .. }) = (design.regress()?.well_conditioned()?, settings);
     let large =
         LargeKDesign::new(design.series().series(), test.observations, design.lags(), test.finite_sample_correction)?;
-    let RankTest { run, draws, level, .. } = settings;
-    bootstrap_test(run, Stream::LargeK, &LargeK(process, large), test.tests[0].statistic, *draws, *level)
+    let engine = Engine::new(&regression, Wild::new(&regression, regression.of_rank(0)?).null_process().0);
+    let points = engine.of_series(|panel| {
+        Some([large.airy_point(large.canonical(&panel.columns().collect::<Vec<_>>()).ok()?.log_terms()[0])])
+    });
+    points.tests([test.tests[0].statistic], *draws, *level, Stream::LargeK, run).map(|[test]| test)
 }

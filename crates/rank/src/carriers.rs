@@ -52,7 +52,7 @@ impl Carriers {
 
     pub(crate) fn table(all: &[Self]) -> Table {
         let row = |(j, own): (usize, &Self)| {
-            row![j + 1, coint_johansen::written(&own.series, &own.weights, usize::MAX), coint_core::percent(own.share)]
+            row![j + 1, coint_vecm::written(&own.series, &own.weights, usize::MAX), coint_core::percent(own.share)]
         };
         let header = ["relation", "largest terms", "share of its weight"];
         Table::new("carriers", "The series that carry each relation", header, all.iter().enumerate().map(row))

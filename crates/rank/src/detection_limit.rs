@@ -2,7 +2,7 @@
 
 use crate::null_model::{NullModel, critical_score};
 use coint_core::{Level, Result};
-use coint_linalg::{Mat, Matrix, beside, null_space};
+use coint_linalg::{Mat, Matrix, concat, null_space};
 use coint_monte_carlo::Run;
 use coint_var_model::Dynamics;
 use serde::Serialize;
@@ -25,13 +25,13 @@ impl DetectionLimit {
     pub(crate) fn new(model: &NullModel<'_>, level: Level, run: &Run) -> Result<Self> {
         let (size, Dynamics { alpha, beta, gamma }) =
             (model.regression.design().observations(), &model.process.dynamics);
-        let root = model.fit.sigma_root(size);
+        let root = model.wild.fit.sigma_root(size);
         // With b'α = 0 the new gap is one of the common trends, and the old relations do not move it.
         let free = null_space(root.solve_lower(alpha).transpose());
         let direction = free.times(Mat::full(free.ncols(), 1, (free.ncols() as f64).sqrt().recip()));
         let planted = |share: f64| Dynamics {
-            alpha: beside(&[alpha.as_ref(), root.times(&direction).scaled(-share).as_ref()]),
-            beta: beside(&[beta.as_ref(), root.solve_lower_t(&direction).as_ref()]),
+            alpha: concat![[alpha, root.times(&direction).scaled(-share)]],
+            beta: concat![[beta, root.solve_lower_t(&direction)]],
             gamma: gamma.clone(),
         };
         let critical = critical_score(level);

@@ -1,17 +1,17 @@
 use crate::Rank;
 use coint_core::{Figure, Layer};
 use coint_high_dim::{Wachter, quantile_chart, spectrum_chart};
-use coint_johansen::relations_figure;
+use coint_vecm::relations_figure;
 
 /// With fewer series a histogram says little, and the relations are the main plot.
 const MANY_SERIES: usize = 10;
 
 pub(crate) fn figures(result: &Rank) -> Vec<Figure> {
     let mut figures = spectrum_figures(result).unwrap_or_default();
-    if let Ok(regression) = result.design.regress() {
-        let beta = coint_johansen::normalised(regression.relations(result.rank.max(1)), &regression);
+    if let Ok(regression) = result.specified.design.regress() {
+        let beta = coint_vecm::normalised(regression.relations(result.rank.max(1)), &regression);
         let position = if result.model.series.len() < MANY_SERIES { 0 } else { figures.len() };
-        figures.insert(position, relations_figure(&result.design, &beta, result.rank > 0));
+        figures.insert(position, relations_figure(&result.specified.design, &beta, result.rank > 0));
     }
     figures
 }

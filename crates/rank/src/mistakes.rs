@@ -41,7 +41,7 @@ fn is_stationary(design: &Design, series: usize, settings: &RankTest) -> bool {
     };
     let p_value = || {
         let spec = Spec { trend, lags: Lags::Levels(design.lags()), ..Spec::default() };
-        let alone = Design::new(&design.series().take(&[series]), &spec)?.0;
+        let alone = Design::new(&design.series().take(&[series]), &spec)?;
         let statistic = alone.observations() as f64 * alone.regress()?.canonical().log_terms()[0];
         JohansenLaw::new(&trend.into(), Statistic::Trace, 1, &settings.run).map(|law| law.survival(statistic))
     };

@@ -1,12 +1,13 @@
 //! The model that the bootstrap of one rank draws from, and the scale on which its statistics are compared.
 
 use crate::Resampling;
+use coint_bootstrap::{LikelihoodRatios, Wild};
 use coint_core::{Level, Result, Test};
 use coint_johansen::Statistic;
 use coint_linalg::batch::LANES;
 use coint_linalg::mean;
 use coint_monte_carlo::{Run, Stream, bootstrap_test};
-use coint_var_model::{Dynamics, Fit, NullSampler, Process, Regression};
+use coint_var_model::{Dynamics, Process, Regression};
 
 /// Pilot draws come in groups of eight. Their error moves the level between the two statistics, but adds none.
 const PILOT_GROUPS: usize = 4;
@@ -26,7 +27,7 @@ struct Scale {
 /// The VECM of one rank, with the statistics that test it.
 pub(crate) struct NullModel<'a> {
     pub regression: &'a Regression,
-    pub fit: Fit,
+    pub wild: Wild<'a>,
     pub process: Process,
     pub explosive_root: Option<f64>,
     statistics: Vec<Statistic>,
@@ -44,40 +45,39 @@ impl<'a> NullModel<'a> {
         run: &Run,
     ) -> Result<Self> {
         let design = regression.design();
-        let fit = regression.fit(regression.relations(rank))?;
-        let (dynamics, explosive_root) = fit.dynamics(design).stabilised(design.observations());
-        let process = Process::wild(regression, &fit, dynamics);
-        let process = if resampling == Resampling::Iid { process.resampled(1) } else { process };
+        let wild = Wild::new(regression, regression.of_rank(rank)?);
+        let (process, explosive_root) = wild.null_process();
+        let process =
+            if resampling == Resampling::Iid { Process { shocks: wild.resampled(), ..process } } else { process };
         let statistics = statistics[..if rank + 1 == design.series().series() { 1 } else { statistics.len() }].to_vec();
         let mut model =
-            Self { regression, fit, process, explosive_root, statistics, scales: vec![], allowances: vec![] };
+            Self { regression, wild, process, explosive_root, statistics, scales: vec![], allowances: vec![] };
         model.calibrate(resampling == Resampling::Weighted && design.lags() > 1, &pilot(run))?;
         Ok(model)
     }
 
     pub fn rank(&self) -> usize {
-        self.fit.beta.ncols()
+        self.wild.fit.beta.ncols()
     }
 
     /// The same terms, start and residuals with another feedback.
     pub fn process_with(&self, dynamics: Dynamics) -> Process {
-        let design = self.regression.design();
-        let (dynamics, rows) = (dynamics.stabilised(design.observations()).0, design.lags()..design.series().rows());
-        Process { shocks: self.process.shocks.clone(), ..Process::of_fit(design, &self.fit, dynamics, rows) }
+        let dynamics = dynamics.stabilised(self.regression.design().observations()).0;
+        Process { shocks: self.process.shocks.clone(), ..self.wild.process_with(dynamics) }
     }
 
-    fn sampler(&self, process: Process) -> NullSampler {
-        let terms = |statistic: &Statistic| statistic.terms(self.rank(), self.fit.alpha.nrows());
-        NullSampler::bootstrap(self.regression, process, self.statistics.iter().map(terms).collect())
+    fn sampler(&self, process: Process) -> LikelihoodRatios {
+        let terms = |statistic: &Statistic| statistic.terms(self.rank(), self.wild.fit.alpha.nrows());
+        LikelihoodRatios::bootstrap(self.regression, process, self.statistics.iter().map(terms).collect())
     }
 
     /// The draws of each statistic in one numbered group of the pilot. The same number gives the same signs.
-    fn pilot_group(sampler: &NullSampler, group: usize, run: &Run) -> Result<Vec<f64>> {
+    fn pilot_group(sampler: &LikelihoodRatios, group: usize, run: &Run) -> Result<Vec<f64>> {
         run.collect(Stream::RankPilot(group), sampler, LANES)
     }
 
     fn pilot_groups(&self) -> usize {
-        PILOT_GROUPS * if self.fit.alpha.nrows() <= FEW_SERIES { 2 } else { 1 }
+        PILOT_GROUPS * if self.wild.fit.alpha.nrows() <= FEW_SERIES { 2 } else { 1 }
     }
 
     /// The finite draws of one statistic.
@@ -93,8 +93,8 @@ impl<'a> NullModel<'a> {
         let refitted = |group: usize| {
             let mut paths = self.process.paths(1);
             paths.draw(&mut run.rng(Stream::Refits, group as u64));
-            let own = paths.regression(design, 0).ok()?;
-            let gamma = own.fit(own.relations(self.rank())).ok()?.dynamics(design).gamma;
+            let own = design.with_series(paths.panel(design, 0)).regress().ok()?;
+            let gamma = design.dynamics(&own.of_rank(self.rank()).ok()?).gamma;
             Some(self.sampler(self.process_with(Dynamics { gamma, ..self.process.dynamics.clone() })))
         };
         let group = |group: usize| {

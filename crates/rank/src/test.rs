@@ -1,9 +1,10 @@
 use crate::{Bootstrap, BootstrapOptions, Carriers, Placebo, Resampling, bootstrap, mistakes};
+use coint_bootstrap::Specified;
 use coint_core::{Code, Error, Level, Opt, Panel, Result, Sample, Test, Warning, ensure};
 use coint_high_dim::HighDim;
 use coint_johansen::{Johansen, JohansenOptions, Statistic};
 use coint_monte_carlo::Run;
-use coint_var_model::{Design, LagChoice, Model, Spec, Trend};
+use coint_var_model::{LagChoice, Model, Spec, Trend};
 use serde::{Deserialize, Serialize};
 
 /// From so many series on, a scan of small baskets sees relations that a test of all series cannot.
@@ -118,7 +119,7 @@ pub struct Rank {
     /// What the reader should know besides.
     pub warnings: Vec<Warning>,
     #[serde(skip)]
-    pub(crate) design: Design,
+    pub(crate) specified: Specified,
     #[serde(skip)]
     pub(crate) settings: RankTest,
 }
@@ -163,9 +164,9 @@ impl RankTest {
         Ok(Self { placebo: None, bootstrap_high_dim: false, ..self.clone() }.test(panel, false)?.rank)
     }
 
-    fn test(&self, panel: &Panel, finds_limit: bool) -> Result<Rank> {
+    pub(crate) fn test(&self, panel: &Panel, finds_limit: bool) -> Result<Rank> {
         self.validate()?;
-        let (design, lag_choice) = Design::new(panel, &self.spec).map_err(|cause| match cause {
+        let specified = Specified::new(panel, &self.spec, None).map_err(|cause| match cause {
             Error::TooFewRows { rows, .. } if rows <= 2 * panel.series() && panel.series() >= SCANNED_SERIES => {
                 Error::input(
                     cause.to_string(),
@@ -174,7 +175,8 @@ impl RankTest {
             }
             other => other,
         })?;
-        let (lags, mut warnings) = (design.lags(), panel.notes().to_vec());
+        let design = &specified.design;
+        let (lags, mut warnings) = (design.lags(), design.notes());
         let sum_of = if let Some(Statistic::Sum(terms)) = self.statistic { Some(terms) } else { None };
         let options = JohansenOptions { level: self.level, reinsel_ahn: self.reinsel_ahn, sum_of };
         let regression = (self.method != Method::HighDim).then(|| design.regress()).transpose()?;
@@ -192,8 +194,8 @@ impl RankTest {
         let bootstrap = (self.method == Method::Bootstrap)
             .then(|| {
                 Bootstrap::new(
-                    &design,
-                    &lag_choice.weights(&design)?,
+                    design,
+                    specified.weights()?,
                     BootstrapOptions { finds_limit, ..self.bootstrap_options() },
                     &self.run,
                 )
@@ -209,10 +211,9 @@ impl RankTest {
             _ => (high_dim.as_ref().map_or(0, |test| test.spikes), None),
         };
         let high_dim_bootstrap =
-            high_dim.as_ref().filter(|_| self.bootstrap_high_dim).map(|test| bootstrap::large_k(&design, test, self));
+            high_dim.as_ref().filter(|_| self.bootstrap_high_dim).map(|test| bootstrap::large_k(design, test, self));
         warnings.extend(bootstrap.as_ref().and_then(Bootstrap::warning));
-        warnings.extend(design.series().wild_cells());
-        warnings.extend(mistakes::notice(&design, rank, self));
+        warnings.extend(mistakes::notice(design, rank, self));
         Ok(Rank {
             rank,
             common_trends: design.series().series() - rank + design.model().weakly_exogenous.len(),
@@ -221,17 +222,17 @@ impl RankTest {
             statistic,
             level: self.level,
             lags,
-            lag_choice,
+            lag_choice: specified.lag_choice.clone(),
             model: design.model(),
             sample: panel.sample(),
             seed: self.run.seed,
             high_dim_bootstrap: high_dim_bootstrap.transpose()?,
-            placebo: self.placebo.map(|copies| Placebo::new(&design, copies, self)).transpose()?,
+            placebo: self.placebo.map(|copies| Placebo::new(design, copies, self)).transpose()?,
             bootstrap,
             johansen,
             high_dim,
             warnings,
-            design,
+            specified,
             settings: self.clone(),
         })
     }

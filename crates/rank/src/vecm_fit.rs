@@ -1,8 +1,11 @@
-use crate::{Rank, RankTest};
-use coint_core::{Panel, Result, Warning};
-use coint_johansen::Vecm;
+//! The VECM that follows from a verdict. The model itself is `coint_vecm`'s.
+
+use crate::{Method, Rank, RankTest};
+use coint_bootstrap::Specified;
+use coint_core::{Inference, Panel, Result, Warning};
 use coint_monte_carlo::Run;
-use coint_var_model::{Design, Lags, Outlook, Spec};
+use coint_var_model::{Lags, Spec};
+use coint_vecm::{Outlook, RankEvidence, Vecm};
 use serde::{Deserialize, Serialize};
 
 /// The settings of a [`Vecm`].
@@ -24,10 +27,12 @@ pub struct VecmFit {
     /// What to compute from it.
     #[serde(flatten)]
     pub outlook: Outlook,
-    /// The number of relations \[default: the verdict of [`RankTest`]\].
+    /// The number of relations \[default: the verdict of [`RankTest`], or Johansen's under asymptotic inference\].
     pub rank: Option<usize>,
     /// Linear restrictions, such as `beta[1,x] + beta[1,y] = 0`, `beta[2,x] = 1` or `alpha[*,x] = 0`.
     pub restrict: Vec<String>,
+    /// Weight each row by its volatility, as the verdict does.
+    pub weighted: bool,
     /// The seed and the observer.
     #[serde(skip)]
     pub run: Run,
@@ -49,21 +54,27 @@ impl VecmFit {
 
     /// Fits the panel.
     pub fn run(&self, panel: &Panel) -> Result<Vecm> {
-        let Some(rank) = self.rank else {
-            let test = RankTest {
-                spec: self.spec.clone(),
-                level: self.outlook.level,
-                run: self.run.clone(),
-                ..RankTest::default()
-            }
-            .run(panel)?;
-            let mut model =
-                Vecm::new(&test.design, test.lag_choice, test.rank, &self.restrict, self.outlook, &self.run)?;
-            model.warnings = Warning::merged([&model.warnings[..], &test.warnings]);
-            return Ok(model);
-        };
-        let (design, lag_choice) = Design::new(panel, &self.spec)?;
-        Vecm::new(&design, lag_choice, rank, &self.restrict, self.outlook, &self.run)
+        if let Some(rank) = self.rank {
+            return self.fit(&Specified::new(panel, &self.spec, None)?, rank);
+        }
+        let Outlook { level, inference, .. } = self.outlook;
+        let method = if inference == Inference::Asymptotic { Method::Johansen } else { Method::Bootstrap };
+        self.after(
+            &RankTest { spec: self.spec.clone(), method, level, run: self.run.clone(), ..RankTest::default() }
+                .test(panel, false)?,
+        )
+    }
+
+    /// Fits the very data and model of `verdict`, with its rank unless another is set.
+    pub fn after(&self, verdict: &Rank) -> Result<Vecm> {
+        let mut model = self.fit(&verdict.specified, self.rank.unwrap_or(verdict.rank))?;
+        model.rank_test = self.rank.is_none().then(|| verdict.evidence());
+        model.warnings = Warning::merged([&model.warnings[..], &verdict.warnings]);
+        Ok(model)
+    }
+
+    fn fit(&self, specified: &Specified, rank: usize) -> Result<Vecm> {
+        Vecm::new(specified, rank, &self.restrict, self.weighted, self.outlook, &self.run)
     }
 }
 
@@ -72,11 +83,20 @@ impl Rank {
     pub fn vecm_fit(&self) -> VecmFit {
         let spec = Spec { lags: Lags::Levels(self.lags), ..self.settings.spec.clone() };
         let outlook = Outlook { level: self.level, ..Outlook::default() };
-        VecmFit { spec, outlook, rank: Some(self.rank), restrict: vec![], run: self.settings.run.clone() }
+        VecmFit { spec, outlook, rank: Some(self.rank), run: self.settings.run.clone(), ..VecmFit::default() }
     }
 
     /// That VECM, fitted to `panel`.
     pub fn vecm(&self, panel: &Panel) -> Result<Vecm> {
         self.vecm_fit().run(panel)
+    }
+
+    fn evidence(&self) -> RankEvidence {
+        let tests = match (&self.bootstrap, &self.johansen, self.statistic) {
+            (Some(bootstrap), ..) => bootstrap.tests.iter().map(|step| step.test).collect(),
+            (_, Some(johansen), Some(statistic)) => johansen.tests_by(statistic).take(self.rank + 1).collect(),
+            _ => self.high_dim.iter().flat_map(|test| test.tests.first().copied()).collect(),
+        };
+        RankEvidence { finding: self.headline(), tests }
     }
 }

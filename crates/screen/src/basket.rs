@@ -1,8 +1,9 @@
 use crate::scorer::Scorer;
 use crate::universe::{LEAST_ROWS, Universe};
-use coint_core::{Missing, Panel, Ragged, Result, Stamp};
+use coint_core::{Missing, PValueSource, Panel, Ragged, Result, Stamp};
 use coint_linalg::{Mat, Matrix, dot, mean};
-use coint_unit_root::{Adf, Deterministic};
+use coint_monte_carlo::Stream;
+use coint_single_equation::{Adf, Deterministic, UnitRootTest};
 use coint_var_model::Design;
 use serde::Serialize;
 
@@ -16,6 +17,8 @@ pub struct Holdout {
     pub rows: usize,
     /// The ADF p-value of a unit root in the spread.
     pub p_value: f64,
+    /// Where that p-value came from.
+    pub source: PValueSource,
     /// The spread's half-life in rows.
     pub half_life: Option<f64>,
     /// Its root mean square about the earlier mean, in earlier standard deviations. Near 1 is good.
@@ -58,10 +61,10 @@ pub struct Basket {
 
 /// The half-life of a spread, as its own autoregression implies it. Bid–ask noise needs the lags: the first
 /// autocorrelation alone takes it for quick reversion.
-fn half_life(spread: &[f64]) -> Option<f64> {
-    let adf = Adf::new(&Panel::from_columns([("spread", spread)]).ok()?, Deterministic::Constant, None).ok()?;
+fn half_life(spread: &Panel) -> Option<f64> {
+    let adf = Adf::new(spread, Deterministic::Constant, None).ok()?;
     let fit = adf.design().regress().and_then(|regression| regression.fit(Mat::identity(1, 1))).ok()?;
-    fit.dynamics(adf.design()).half_lives(&Mat::identity(1, 1))[0]
+    adf.design().dynamics(&fit).half_lives(&Mat::identity(1, 1))[0]
 }
 
 fn strongest_term(design: &Design) -> Result<f64> {
@@ -69,12 +72,13 @@ fn strongest_term(design: &Design) -> Result<f64> {
 }
 
 impl Basket {
-    /// Describes a basket with the accurate kernel. `whole` may have later rows than the universe.
+    /// Describes a basket with the accurate kernel. `whole` may have later rows than the universe, for `later_test`.
     pub(crate) fn new(
         members: &[usize],
         scorer: &Scorer<'_>,
         universe: &Universe,
         whole: &Ragged,
+        later_test: &UnitRootTest,
         keeps_path: bool,
     ) -> Result<Self> {
         let design = scorer.design(universe, members)?;
@@ -95,13 +99,22 @@ impl Basket {
             spread.column(0).iter().enumerate().map(|(t, value)| value - centre - slope * t as f64).collect();
         let (seen, later) = gaps.split_at(panel.rows());
         let volatility = (dot(seen, seen) / (seen.len() - 1) as f64).sqrt();
-        let holdout = |adf: Adf| Holdout {
-            rows: later.len(),
-            p_value: adf.p_value(),
-            half_life: half_life(later),
-            spread_ratio: (dot(later, later) / later.len() as f64).sqrt() / volatility,
+        let spread = spread.with_values(vec![gaps.clone()]);
+        let held = (later.len() >= LEAST_ROWS).then(|| spread.slice(panel.rows()..gaps.len()));
+        let holdout = |(held, adf): (Panel, Adf)| {
+            let test = adf.test(later_test, Stream::UnitRoot(0))?;
+            let spread_ratio = (dot(later, later) / later.len() as f64).sqrt() / volatility;
+            Result::Ok(Holdout {
+                rows: later.len(),
+                p_value: test.p_value,
+                source: test.source,
+                half_life: half_life(&held),
+                spread_ratio,
+            })
         };
-        let tested = || Adf::new(&Panel::from_columns([("spread", later)]).ok()?, Deterministic::Constant, None).ok();
+        let tested = held.and_then(|held| {
+            Adf::under(later_test.inference, &held, Deterministic::Constant, None).ok().map(|adf| (held, adf))
+        });
 
         let mut parts: Vec<Vec<usize>> = (1..(1usize << members.len()) - 1)
             .map(|mask| (0..members.len()).filter(|i| mask >> i & 1 == 1).collect())
@@ -115,13 +128,13 @@ impl Basket {
             statistic: design.observations() as f64 * terms.iter().sum::<f64>(),
             p_value: 1.0,
             q_value: 1.0,
-            half_life: half_life(seen),
+            half_life: half_life(&spread.slice(0..panel.rows())),
             z_score: gaps[gaps.len() - 1] / volatility,
             explained_by: parts.iter().find(accounts).map_or(vec![], |part| panel.take(part).names().to_vec()),
             rows: panel.rows(),
             start: panel.stamps()[0],
             end: panel.stamps()[panel.rows() - 1],
-            holdout: (later.len() >= LEAST_ROWS).then(tested).flatten().map(holdout),
+            holdout: tested.map(holdout).transpose()?,
             path: keeps_path.then(|| spread.with_values(vec![gaps.iter().map(|gap| gap / volatility).collect()])),
             weights,
             volatility,

@@ -9,7 +9,6 @@ mod rolling_summary;
 mod scan;
 mod scan_summary;
 mod scorer;
-mod sliding;
 mod universe;
 
 pub use basket::{Basket, Holdout};

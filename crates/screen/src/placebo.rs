@@ -3,7 +3,7 @@
 use crate::universe::Universe;
 use coint_core::Result;
 use coint_monte_carlo::{Rng, Run, fill_signs, sign_flipped};
-use coint_unit_root::{Adf, Deterministic};
+use coint_single_equation::{Adf, Deterministic};
 
 /// A series is taken for stationary at this level, shared among all series.
 const STATIONARY_LEVEL: f64 = 0.01;
@@ -26,8 +26,7 @@ impl<'a> Placebos<'a> {
                 return Ok(vec![]);
             }
             let regression = adf.design().regress()?;
-            let dynamics =
-                regression.fit(regression.relations(0))?.dynamics(adf.design()).stabilised(universe.stamps.len()).0;
+            let dynamics = adf.design().dynamics(&regression.of_rank(0)?).stabilised(universe.stamps.len()).0;
             Result::Ok(dynamics.gamma.iter().map(|gamma| gamma[(0, 0)]).collect())
         };
         Ok(Self {

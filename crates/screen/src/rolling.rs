@@ -1,11 +1,12 @@
-use crate::sliding::for_each_gram;
+use coint_bootstrap::{Specified, volatility_weights};
 use coint_core::{Array, Code, Error, Level, Opt, Panel, Result, Sample, Stamp, Warning, counted, ensure, select};
 use coint_high_dim::HighDim;
 use coint_johansen::{JohansenLaw, Statistic};
 use coint_linalg::{Canonical, Factor, Mat, Matrix, Svd};
 use coint_monte_carlo::{Law, Run};
 use coint_rank::{Bootstrap, Method, RankTest, Resampling};
-use coint_var_model::{Design, LagChoice, Lags, Model, Spec, Trend, volatility_weights};
+use coint_regress::for_each_gram;
+use coint_var_model::{Design, LagChoice, Lags, Model, Spec, Trend};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -143,7 +144,7 @@ impl Rolling {
             ));
         }
         let count = (panel.rows() - self.window).div_ceil(self.step) + 1;
-        let (design, lag_choice) = self.first_design(panel, count)?;
+        let Specified { design, lag_choice, .. } = self.first_design(panel, count)?;
         let series = design.series().series();
         ensure(Opt::Relations, self.relations, 1..=series)?;
         ensure("the number of windows", count, 1..=MOST_RESULTS / (series * (2 + self.relations) + 20))?;
@@ -225,10 +226,10 @@ impl Rolling {
     }
 
     /// The lag rule, on the first of `count` windows in which no series is constant or repeats another.
-    fn first_design(&self, panel: &Panel, count: usize) -> Result<(Design, LagChoice)> {
+    fn first_design(&self, panel: &Panel, count: usize) -> Result<Specified> {
         let attempt = |index: usize| {
-            let (design, choice) = window_design(panel, self.rows(index, panel), &self.test.spec)?;
-            design.regress().map(|_| (design, choice))
+            let specified = window_design(panel, self.rows(index, panel), &self.test.spec)?;
+            specified.design.regress().map(|_| specified)
         };
         let first = attempt(0);
         match first {
@@ -243,7 +244,7 @@ impl Rolling {
 }
 
 /// The model on some rows, without the dummies that are idle there: still zero, or one with the constant.
-fn window_design(panel: &Panel, rows: Range<usize>, spec: &Spec) -> Result<(Design, LagChoice)> {
+fn window_design(panel: &Panel, rows: Range<usize>, spec: &Spec) -> Result<Specified> {
     let (panel, presample) = (panel.slice(rows), if let Lags::Levels(lags) = spec.lags { lags } else { 1 });
     let is_idle = |&series: &usize| match panel.column(series).get(presample..) {
         Some([first, rest @ ..]) => {
@@ -253,7 +254,11 @@ fn window_design(panel: &Panel, rows: Range<usize>, spec: &Spec) -> Result<(Desi
     };
     let (idle, active): (Vec<usize>, Vec<usize>) = select(panel.names(), &spec.exog)?.into_iter().partition(is_idle);
     let spec = Spec { exog: active.iter().map(|&series| panel.names()[series].clone()).collect(), ..spec.clone() };
-    Design::new(&panel.take(&(0..panel.series()).filter(|series| !idle.contains(series)).collect::<Vec<_>>()), &spec)
+    Specified::new(
+        &panel.take(&(0..panel.series()).filter(|series| !idle.contains(series)).collect::<Vec<_>>()),
+        &spec,
+        None,
+    )
 }
 
 impl Plan<'_> {
@@ -262,7 +267,7 @@ impl Plan<'_> {
     }
 
     fn design(&self, rows: Range<usize>) -> Result<Design> {
-        Ok(window_design(self.panel, rows, &self.spec)?.0)
+        Ok(window_design(self.panel, rows, &self.spec)?.design)
     }
 
     fn group(&self, indices: Range<usize>) -> Vec<Result<Window>> {
@@ -271,24 +276,35 @@ impl Plan<'_> {
             Ok(design) => design,
             Err(cause) => return vec![Err(cause)],
         };
-        let observations =
+        let equations =
             |index: usize| self.rows(index).start - span.start..self.rows(index).end - span.start - design.lags();
-        let mut windows = vec![];
-        for_each_gram(&design, &indices.clone().map(observations).collect::<Vec<_>>(), |i, gram| {
-            let rows = self.rows(indices.start + i);
+        let (mut windows, equations) = (vec![], indices.clone().map(equations).collect::<Vec<_>>());
+        for_each_gram(&design.columns(design.variables()), &equations, |i, gram| {
+            let (rows, own) = (self.rows(indices.start + i), equations[i].clone());
+            let size = design
+                .weights()
+                .map_or(own.len(), |weights| weights[own].iter().filter(|&&weight| weight > 0.0).count());
             windows.push(match Factor::of_gram(gram) {
-                Some(factor) => self.window(rows, &Canonical::new(&factor, design.blocks()), &design),
-                None => self.design(rows.clone()).and_then(|own| self.window(rows, own.regress()?.canonical(), &own)),
+                Some(factor) => self.window(rows, size, &Canonical::new(&factor, design.blocks()), &design),
+                None => self
+                    .design(rows.clone())
+                    .and_then(|own| self.window(rows, own.observations(), own.regress()?.canonical(), &own)),
             });
         });
         windows
     }
 
     /// `design` is the window's own unless the method is Johansen's.
-    fn window(&self, rows: Range<usize>, canonical: &Canonical, design: &Design) -> Result<Window> {
+    fn window(
+        &self,
+        rows: Range<usize>,
+        observations: usize,
+        canonical: &Canonical,
+        design: &Design,
+    ) -> Result<Window> {
         let RankTest { method, level, run, finite_sample_correction, .. } = &self.rolling.test;
         let spent = if self.rolling.test.reinsel_ahn { design.series().series() * design.lags() } else { 0 };
-        let scale = (rows.len() - design.lags() - spent) as f64;
+        let scale = (observations - spent) as f64;
         let max_eigen: Vec<f64> = canonical.log_terms().iter().map(|term| term * scale).collect();
         let sum =
             |statistic: Statistic, rank: usize| max_eigen[statistic.terms(rank, max_eigen.len())].iter().sum::<f64>();
@@ -307,7 +323,7 @@ impl Plan<'_> {
             Method::Bootstrap => {
                 let test = Bootstrap::new(
                     design,
-                    &volatility_weights(design)?,
+                    &volatility_weights(design.series())?,
                     self.rolling.test.bootstrap_options(),
                     &Run::seeded(run.seed),
                 )?;

@@ -4,12 +4,15 @@ use crate::evidence::{Counts, count_from, q_values};
 use crate::placebo::Placebos;
 use crate::scorer::Scorer;
 use crate::universe::{LEAST_ROWS, Universe};
+use coint_bootstrap::Specified;
 use coint_core::{
-    Code, Error, Level, Opt, Period, Ragged, Result, Sample, Stamp, Test, Warning, counted, ensure, listed, select,
+    Code, Error, Inference, Level, Opt, PValueSource, Period, Ragged, Result, Sample, Stamp, Test, Warning, counted,
+    ensure, listed, select,
 };
 use coint_johansen::{JohansenLaw, Statistic};
 use coint_monte_carlo::{Law, Run, Stream};
-use coint_var_model::{Design, Lags, Spec, Trend};
+use coint_single_equation::UnitRootTest;
+use coint_var_model::{Lags, Spec, Trend};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -77,6 +80,8 @@ pub struct Scan {
     pub groups: BTreeMap<String, String>,
     /// Keep the last rows out of the scan: a share such as `0.3`, or their first date.
     pub holdout: Option<String>,
+    /// Where the p-values of the holdout come from.
+    pub inference: Inference,
     /// Exactly so many placebo panels \[default: up to 99 at the 5% level\].
     pub draws: Option<usize>,
     /// The false discovery rate, and the level of the test that there is any discovery at all.
@@ -88,8 +93,8 @@ pub struct Scan {
 
 impl Default for Scan {
     fn default() -> Self {
-        let (method, trend, lags, with, groups, holdout, draws, level, run) = Default::default();
-        Self { size: 2, top: 20, method, trend, lags, with, groups, holdout, draws, level, run }
+        let (method, trend, lags, with, groups, holdout, inference, draws, level, run) = Default::default();
+        Self { size: 2, top: 20, method, trend, lags, with, groups, holdout, inference, draws, level, run }
     }
 }
 
@@ -142,12 +147,15 @@ impl Scan {
         let scorer = Scorer { baskets: &baskets, trend: self.trend, lags, core };
 
         let (real, best) = self.strongest(&scorer, &universe, &mut warnings)?;
+        let later_test =
+            UnitRootTest { inference: self.inference, level: self.level, run: self.run.clone(), ..Default::default() };
         let describe = |i: usize| {
             Basket::new(
                 &best[i][..self.size].iter().map(|&j| j as usize).collect::<Vec<_>>(),
                 &scorer,
                 &universe,
                 data,
+                &later_test,
                 i < PLOTTED_SPREADS,
             )
         };
@@ -251,7 +259,7 @@ impl Scan {
 
     /// The most placebo panels that the scan will take.
     fn panels(&self, baskets: u64) -> Result<usize> {
-        let needed = |losses: usize| (losses as f64 / self.level.get() - 1e-9).ceil() as usize - 1;
+        let needed = |losses: usize| coint_monte_carlo::draws_for(losses, self.level);
         let panels = if self.method == ScanMethod::Placebo { self.draws.unwrap_or(needed(ALLOWED_LOSSES)) } else { 0 };
         if self.method == ScanMethod::Placebo {
             ensure(Opt::Draws, panels, needed(1)..=100_000)?;
@@ -283,7 +291,7 @@ impl Scan {
             let all: Vec<Members> = baskets.unit(i as u64 * units / LAG_SAMPLE).collect();
             let members: Vec<usize> =
                 all.get(i * 7919 % all.len().max(1))?[..self.size].iter().map(|&j| j as usize).collect();
-            Some(Design::new(&universe.panel(&members).ok()?, &spec).ok()?.0.lags())
+            Some(Specified::new(&universe.panel(&members).ok()?, &spec, None).ok()?.design.lags())
         };
         let mut orders: Vec<usize> =
             self.run.map("choosing lags", LAG_SAMPLE as usize, |i| Ok(order(i)))?.into_iter().flatten().collect();
@@ -368,6 +376,13 @@ impl Scan {
                 if is_lost { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         )?;
-        Ok((all, Test { draws: Some(done), ..Test::new(largest, (losses + 1) as f64 / (done + 1) as f64) }))
+        Ok((
+            all,
+            Test {
+                source: PValueSource::Placebo,
+                draws: Some(done),
+                ..Test::new(largest, (losses + 1) as f64 / (done + 1) as f64)
+            },
+        ))
     }
 }

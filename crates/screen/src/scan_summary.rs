@@ -2,7 +2,7 @@
 
 use crate::{Basket, Discoveries};
 use coint_core::{Cell, Chart, Document, Figure, Layer, Report, Table, Warning, counted, format_p_value, row};
-use coint_johansen::written;
+use coint_vecm::written;
 
 impl Basket {
     fn spread(&self) -> String {

@@ -5,58 +5,53 @@
 
 use crate::baskets::{Baskets, Members};
 use crate::universe::{LEAST_ROWS, Universe};
-use coint_core::Result;
+use coint_core::{Gaps, Result, Stamp};
 use coint_linalg::batch::{Batch, LANES, Spectrum, vectorised};
-use coint_linalg::{Blocks, Mat, add_gram, dot, mean};
+use coint_linalg::{Blocks, Mat, dot, mean};
 use coint_monte_carlo::Run;
+use coint_regress::{Column, Columns, Series};
 use coint_var_model::{Design, Lags, Spec, Trend};
 use std::ops::ControlFlow;
 
-const CHUNK_ROWS: usize = 512;
 /// A pivot below this share of its diagonal has lost too many digits, and the accurate kernel takes over.
 const LEAST_PIVOT: f64 = 1e-7;
 
-/// The columns of some series on their common dates: 1, t, and of each series the lagged changes,
-/// the change and the level.
+/// Some series on their common dates.
 #[derive(Default)]
-struct Columns {
-    terms: [Vec<f64>; 2],
-    changes: Vec<Vec<f64>>,
-    levels: Vec<Vec<f64>>,
+struct Common {
     dates: Vec<usize>,
+    levels: Vec<Vec<f64>>,
+    /// 0 for the equations that span a closed market.
+    weights: Option<Vec<f64>>,
 }
 
-impl Columns {
-    fn load(&mut self, universe: &Universe, members: impl Iterator<Item = usize> + Clone, trend: Trend) {
+impl Common {
+    fn load(&mut self, universe: &Universe, members: impl Iterator<Item = usize> + Clone, lags: usize) {
         self.dates.clear();
         self.dates.extend(0..universe.stamps.len());
         members.clone().for_each(|j| self.dates.retain(|&t| !universe.columns[j][t].is_nan()));
-        let (rows, count) = (self.dates.len(), members.clone().count());
-        if self.terms[0].len() != rows {
-            self.terms = [vec![1.0; rows], (0..rows).map(|t| t as f64 - rows as f64 / 2.0).collect()];
-        }
-        self.changes.resize(count, vec![]);
-        self.levels.resize(count, vec![]);
-        for ((j, levels), changes) in members.zip(&mut self.levels).zip(&mut self.changes).filter(|_| rows > 1) {
+        self.levels.resize(members.clone().count(), vec![]);
+        for (j, levels) in members.zip(&mut self.levels) {
             levels.clear();
             levels.extend(self.dates.iter().map(|&t| universe.columns[j][t]));
-            let drift =
-                if trend.unrestricted_terms() > 0 { (levels[rows - 1] - levels[0]) / (rows - 1) as f64 } else { 0.0 };
-            changes.clear();
-            changes.extend(levels.iter().zip(&levels[1..]).map(|(a, b)| b - a - drift));
-            let centre = if trend == Trend::None { 0.0 } else { mean(levels) };
-            levels.iter_mut().for_each(|level| *level -= centre);
         }
+        let stamps: Vec<Stamp> =
+            self.dates.iter().take_while(|&&t| universe.stamps[t].has_time()).map(|&t| universe.stamps[t]).collect();
+        self.weights = Gaps::of_closures(&stamps).weights(lags..self.dates.len(), 0..lags as isize);
     }
 
-    /// Column `index` of the layout \[1, t, then for each series its `lags` changes, newest first, and its level\].
-    fn get(&self, index: usize, lags: usize) -> &[f64] {
-        let column = match index.checked_sub(2).map(|own| (own / (lags + 1), own % (lags + 1))) {
-            None => &self.terms[index][..],
-            Some((series, lag)) if lag < lags => &self.changes[series][lags - 1 - lag..],
-            Some((series, _)) => &self.levels[series][lags - 1..],
-        };
-        &column[..self.dates.len() - lags]
+    /// 1, t, and then for each series its `lags` changes, newest first, and its level.
+    fn columns(&self, trend: Trend, lags: usize) -> Columns<'_> {
+        let rows = self.dates.len();
+        let of_series = self.levels.iter().filter(|_| rows > 1).flat_map(|values| {
+            let series = Series { name: "", values, size: 0.0 };
+            let drift =
+                if trend.unrestricted_terms() > 0 { (values[rows - 1] - values[0]) / (rows - 1) as f64 } else { 0.0 };
+            let level = Column::level(series).lagged(1).less(if trend == Trend::None { 0.0 } else { mean(values) });
+            (0..lags as isize).map(move |lag| Column::change(series).lagged(lag).less(drift)).chain([level])
+        });
+        let columns = [Column::constant(), Column::trend().less(rows as f64 / 2.0)].into_iter().chain(of_series);
+        Columns::new(columns.collect(), lags..rows).weighted(self.weights.as_deref())
     }
 }
 
@@ -86,18 +81,19 @@ struct Shared {
 struct Workspace {
     gram: Batch,
     spectrum: Spectrum,
-    own: Columns,
+    own: Common,
+    /// The columns of one basket, one after another.
+    values: Vec<f64>,
     indices: Vec<usize>,
     diagonal: Vec<coint_linalg::batch::Lanes>,
 }
 
 impl Scorer<'_> {
     pub fn design(&self, universe: &Universe, members: &[usize]) -> Result<Design> {
-        Ok(Design::new(
+        Design::new(
             &universe.panel(members)?,
             &Spec { trend: self.trend, lags: Lags::Levels(self.lags), ..Spec::default() },
-        )?
-        .0)
+        )
     }
 
     fn blocks(&self) -> Blocks {
@@ -121,27 +117,21 @@ impl Scorer<'_> {
             .collect()
     }
 
-    fn least_rows(&self) -> usize {
-        LEAST_ROWS.max(2 * self.blocks().total() + self.lags)
+    /// The columns of some series, unless they have too few observations.
+    fn columns<'a>(&self, common: &'a Common) -> Option<Columns<'a>> {
+        let least = LEAST_ROWS.max(2 * self.blocks().total() + self.lags);
+        Some(common.columns(self.trend, self.lags))
+            .filter(|own| own.observations() > 0 && own.observations() + self.lags >= least)
     }
 
     fn shared(&self, universe: &Universe) -> Shared {
-        let (mut columns, mut positions) = (Columns::default(), vec![None; universe.names.len()]);
-        columns.load(universe, self.core.iter().copied(), self.trend);
-        if columns.dates.len() < self.least_rows() {
+        let (mut common, mut positions) = (Common::default(), vec![None; universe.names.len()]);
+        common.load(universe, self.core.iter().copied(), self.lags);
+        let Some(columns) = self.columns(&common) else {
             return Shared { gram: Mat::new(), observations: 0, positions };
-        }
+        };
         self.core.iter().enumerate().for_each(|(position, &j)| positions[j] = Some(position));
-        let (order, observations) = (2 + self.core.len() * (self.lags + 1), columns.dates.len() - self.lags);
-        let (mut gram, mut chunk) = (Mat::zeros(order, order), Mat::zeros(CHUNK_ROWS.min(observations), order));
-        for first in (0..observations).step_by(CHUNK_ROWS) {
-            let height = CHUNK_ROWS.min(observations - first);
-            (0..order).for_each(|j| {
-                chunk.col_as_slice_mut(j)[..height].copy_from_slice(&columns.get(j, self.lags)[first..first + height])
-            });
-            add_gram(gram.as_mut(), chunk.subrows(0, height), 1.0);
-        }
-        Shared { gram, observations, positions }
+        Shared { gram: columns.gram(0..columns.rows.len()), observations: columns.observations(), positions }
     }
 
     /// Writes one basket's Gram matrix into a lane, and returns its T; 0 if its sample is too short.
@@ -163,7 +153,7 @@ impl Scorer<'_> {
                         * shared.positions[members[member] as usize].filter(|_| is_shared).unwrap_or(member)
             }
         };
-        let Workspace { gram, own, indices, .. } = space;
+        let Workspace { gram, own, values, indices, .. } = space;
         indices.iter_mut().zip(sources).for_each(|(slot, source)| *slot = index(source));
         if is_shared {
             for (i, &a) in indices.iter().enumerate() {
@@ -174,21 +164,22 @@ impl Scorer<'_> {
             }
             return shared.observations;
         }
-        own.load(universe, members.iter().map(|&j| j as usize), self.trend);
-        if own.dates.len() < self.least_rows() {
-            return 0;
-        }
+        own.load(universe, members.iter().map(|&j| j as usize), self.lags);
+        let Some(columns) = self.columns(own) else { return 0 };
+        let rows = columns.rows.len();
+        values.resize(rows * indices.len(), 0.0);
+        indices.iter().zip(values.chunks_mut(rows)).for_each(|(&index, out)| columns.write(index, 0, out));
         vectorised(
             #[inline(always)]
             || {
-                for (i, &a) in indices.iter().enumerate() {
-                    for (j, &b) in indices[..=i].iter().enumerate() {
-                        gram[(i, j)].0[lane] = dot(own.get(a, self.lags), own.get(b, self.lags));
+                for (i, a) in values.chunks(rows).enumerate() {
+                    for (j, b) in values.chunks(rows).take(i + 1).enumerate() {
+                        gram[(i, j)].0[lane] = dot(a, b);
                     }
                 }
             },
         );
-        own.dates.len() - self.lags
+        columns.observations()
     }
 
     /// Hands every basket with its statistic to `sink`, in order. One that cannot be tested has NaN.
@@ -198,7 +189,8 @@ impl Scorer<'_> {
         let workspace = || Workspace {
             gram: Batch::zeros(order, order),
             spectrum: Spectrum::new(blocks),
-            own: Columns::default(),
+            own: Common::default(),
+            values: vec![],
             indices: vec![0; order],
             diagonal: vec![],
         };
@@ -232,5 +224,31 @@ impl Scorer<'_> {
             out.iter().for_each(|&(members, statistic)| sink(members, statistic));
             ControlFlow::Continue(())
         })
+    }
+}
+
+#[test]
+fn the_fast_scores_are_those_of_the_accurate_kernel() {
+    let panel =
+        coint_var_model::Simulation { series: 5, rows: 300, rank: 2, drift: 0.1, ..Default::default() }.run().unwrap();
+    let days = panel.stamps().to_vec();
+    let minutes = (0..300).map(|row| Stamp::Instant((row / 60 * 1440 + row % 60) * 60_000_000)).collect();
+    let mut columns: Vec<Vec<f64>> = panel.columns().map(<[f64]>::to_vec).collect();
+    [0, 1, 77, 140].into_iter().for_each(|row| columns[4][row] = f64::NAN);
+    for stamps in [days, minutes] {
+        let universe = Universe { names: panel.names().to_vec(), stamps, columns: columns.clone() };
+        for (trend, size, lags) in Trend::ALL.into_iter().flat_map(|trend| [(trend, 2, 1), (trend, 3, 3)]) {
+            let baskets = Baskets { free: size, fixed: vec![], pools: vec![(0..5).collect()] };
+            let (scorer, mut seen) = (Scorer { baskets: &baskets, trend, lags, core: universe.core() }, 0);
+            let compare = |members: Members, fast: f64| {
+                let design = scorer.design(&universe, &members.map(|j| j as usize)[..size]).unwrap();
+                let accurate = design.observations() as f64
+                    * design.regress().unwrap().canonical().log_terms().iter().sum::<f64>();
+                assert!((fast / accurate - 1.0).abs() < 1e-8, "{trend}: {fast} and {accurate}");
+                seen += 1;
+            };
+            scorer.score(&universe, &Run::default(), compare).unwrap();
+            assert_eq!(seen, 10);
+        }
     }
 }

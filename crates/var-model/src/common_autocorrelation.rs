@@ -7,6 +7,7 @@
 use crate::{Design, Regression};
 use coint_core::Result;
 use coint_linalg::{Factor, Mat, Matrix, dot};
+use coint_regress::{Fit, LeastSquares, Sandwich};
 
 /// The two-sided 1% point of the normal law.
 const CLEAR_SCORE: f64 = 2.58;
@@ -39,11 +40,9 @@ impl CommonAutocorrelation {
     /// What the residuals show both at rank 0 and at full rank. Each of the two errs towards a bounce: at rank 0 error
     /// correction passes for one, and at full rank the overfitting of a crowded sample does.
     pub fn of(regression: &Regression) -> Result<Self> {
-        let (design, right) = (regression.design(), regression.design().blocks().right);
-        let at =
-            |relations| regression.fit(relations).map(|fit| Self::of_residuals(regression.residuals(&fit).0, design));
-        let without = at(regression.relations(0))?.less(lag_bias(regression));
-        let with = at(Mat::identity(right, right))?;
+        let design = regression.design();
+        let at = |fit: Fit| Self::of_residuals(regression.residuals(&fit), design.lags());
+        let (without, with) = (at(regression.of_rank(0)?).less(lag_bias(regression)), at(regression.unrestricted()?));
         // In simulations from K/T = 0.05 to 0.3, with and without unit roots, overfitting gave at least this much.
         let overfitting =
             design.lags() as f64 * (design.series().series() as f64 / design.observations() as f64).powi(2);
@@ -56,12 +55,11 @@ impl CommonAutocorrelation {
         Self { coefficient: self.coefficient - bias, score: self.score - bias / self.standard_error, ..self }
     }
 
-    fn of_residuals(residuals: Mat<f64>, design: &Design) -> Self {
-        let residuals = weighted(residuals, design);
+    fn of_residuals(residuals: Mat<f64>, lag: usize) -> Self {
         let Ok(factor) = Factor::of(residuals.as_ref()) else {
             return Self { coefficient: 0.0, standard_error: 1.0, score: 0.0, spread_score: 0.0 };
         };
-        let (whitened, lag) = (factor.lower().solve_lower(residuals.transpose()), design.lags());
+        let whitened = factor.lower().solve_lower(residuals.transpose());
         let (count, pairs) = (whitened.nrows() as f64, whitened.ncols().saturating_sub(lag));
         let product = |s: usize, t: usize| dot(whitened.col_as_slice(s), whitened.col_as_slice(t));
         let own_terms: f64 = (0..pairs).map(|t| product(t, t + lag).powi(2)).sum::<f64>().max(f64::MIN_POSITIVE);
@@ -86,24 +84,16 @@ impl CommonAutocorrelation {
     }
 }
 
-fn weighted(mut rows: Mat<f64>, design: &Design) -> Mat<f64> {
-    for column in rows.col_iter_mut() {
-        column.iter_mut().zip(design.weights().unwrap_or(&[])).for_each(|(value, weight)| *value *= weight);
-    }
-    rows
-}
-
 /// Residuals inherit an autocorrelation of up to −tr(PLᵏ)/(T − regressors) from the projection P on the lagged changes.
 fn lag_bias(regression: &Regression) -> f64 {
-    let (design, used) = (regression.design(), regression.design().blocks().regressors);
-    let (size, terms, lag) = (design.observations(), design.unrestricted().len(), design.lags());
+    let (design, lag) = (regression.design(), regression.design().lags());
     if lag == 1 {
         return 0.0;
     }
-    let regressors = weighted(design.matrix(&design.columns()[..used], 0..size), design);
-    let whitened = regression.factor().lower().get(..used, ..used).solve_lower(regressors.transpose());
-    let product = |t: usize| dot(&whitened.col_as_slice(t)[terms..], &whitened.col_as_slice(t - lag)[terms..]);
-    -(lag..size).map(product).sum::<f64>() / (size - used) as f64
+    let basis = Sandwich::new(design.columns(design.short_run()).to_matrix(), regression.factor()).orthonormal;
+    let product = |j: usize| dot(basis.col_as_slice(j), &basis.col_as_slice(j)[lag..]);
+    -(design.unrestricted().len()..basis.ncols()).map(product).sum::<f64>()
+        / (design.observations() - basis.ncols()) as f64
 }
 
 /// The regression on the series filtered by 1 − ρLᵏ, and that ρ, which leaves them no [`CommonAutocorrelation`].
@@ -143,9 +133,8 @@ pub fn prewhitened(regression: Regression) -> Result<(Regression, f64)> {
 
 /// The changes less their fit on the unrestricted terms, so that the filter does not repeat a dummy's jump.
 fn stochastic_changes(design: &Design) -> Result<Mat<f64>> {
-    let (columns, terms): (Vec<_>, _) =
-        (design.unrestricted().chain(design.changes(0..1)).collect(), design.unrestricted().len());
-    let data = design.matrix(&columns, 0..design.observations());
-    Ok(data.get(.., terms..)
-        - data.get(.., ..terms).times(design.factor(&columns)?.regress(terms, terms..columns.len())))
+    let plain = design.unweighted();
+    let variables = || design.unrestricted().chain(design.changes(0..1));
+    let weighted = LeastSquares::new(design.columns(variables()), design.series().series())?;
+    Ok(LeastSquares { columns: plain.columns(variables()), ..weighted }.residuals())
 }

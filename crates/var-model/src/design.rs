@@ -1,14 +1,17 @@
 use crate::terms::{Term, Terms};
-use crate::{LagChoice, Model, Regression, Spec, Trend};
-use coint_core::{Error, Opt, Panel, Result, ensure};
-use coint_linalg::{Blocks, Factor, Mat, dot, mean};
+use crate::{Lags, Model, Regression, Spec, Trend};
+use coint_core::{Code, Error, Opt, Panel, Result, Warning, counted, ensure};
+use coint_linalg::{Blocks, Mat, mean};
+use coint_regress::{Column, Columns, Series};
+use std::ops::Range;
 use std::sync::Arc;
 
-const MOST_LAGS: usize = 1000;
+/// Far above any order in use, and low enough that no size overflows.
+pub(crate) const MOST_LAGS: usize = 1000;
 
-/// One column of the regression.
+/// One variable of the model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Column {
+pub enum Variable {
     /// A deterministic or exogenous regressor outside the relations.
     Unrestricted(usize),
     /// ΔX_{t−lag} of one series.
@@ -24,68 +27,109 @@ pub enum Column {
     Restricted(usize),
 }
 
+#[derive(Debug, Clone, Copy)]
+struct Moments {
+    mean: f64,
+    drift: f64,
+    size: f64,
+}
+
+fn moments(panel: &Panel) -> Vec<Moments> {
+    let of = |x: &[f64]| Moments {
+        mean: mean(x),
+        drift: (x[x.len() - 1] - x[0]) / (x.len() - 1) as f64,
+        size: Series::new("", x).size,
+    };
+    panel.columns().map(of).collect()
+}
+
 /// A model laid over a panel, with a fixed lag order and perhaps a weight on each row.
 ///
-/// Columns are centred wherever the model's constant makes that harmless, which keeps prices
+/// Each row from the k-th on has an equation. One whose change or lagged changes span a closed market, or a dropped
+/// period of a seasonal model, has the weight 0 and is no observation.
+///
+/// Variables are centred wherever the model's constant makes that harmless, which keeps prices
 /// near 10⁹ as accurate as prices near 1.
 #[derive(Debug, Clone)]
 pub struct Design {
     terms: Arc<Terms>,
     series: Panel,
+    moments: Vec<Moments>,
     lags: usize,
     unrestricted: Vec<Term>,
     restricted: Vec<Term>,
     /// One for each change, so the first belongs to row 1.
+    change_weights: Option<Arc<[f64]>>,
+    /// One for each equation, with 0 at the gaps.
     weights: Option<Arc<[f64]>>,
-    /// The mean and the root mean square of each series.
-    moments: Vec<(f64, f64)>,
+    observations: usize,
 }
 
 impl Design {
-    /// The design that `spec` asks for, with the lag order chosen by its rule.
-    pub fn new(panel: &Panel, spec: &Spec) -> Result<(Self, LagChoice)> {
-        Self::with_most_lags(panel, spec, None)
+    /// The design of `spec`, with one lag if a rule is yet to choose the order.
+    pub fn new(panel: &Panel, spec: &Spec) -> Result<Self> {
+        Self::with_breaks(panel, spec, Terms::break_rows(panel, spec)?)
     }
 
-    /// The same, with the highest order that the rule may choose.
-    pub fn with_most_lags(panel: &Panel, spec: &Spec, most: Option<usize>) -> Result<(Self, LagChoice)> {
-        most.map_or(Ok(()), |most| ensure(Opt::MaxLags, most, 1..=MOST_LAGS))?;
-        let order = if let crate::Lags::Levels(order) = spec.lags { order } else { 1 };
-        let design = Self::assemble(Arc::new(Terms::new(panel, spec)?), order)?;
-        let choice = LagChoice::new(&design, spec.lags, most)?;
-        Ok((if choice.lags == order { design } else { design.with_lags(choice.lags)? }, choice))
+    /// The same, with new regimes from these rows on in place of the dates in `spec`.
+    pub fn with_breaks(panel: &Panel, spec: &Spec, breaks: Vec<usize>) -> Result<Self> {
+        let lags = if let Lags::Levels(order) = spec.lags { order } else { 1 };
+        Self::assemble(Arc::new(Terms::new(panel, spec, breaks)?), lags, None)
     }
 
-    fn assemble(terms: Arc<Terms>, lags: usize) -> Result<Self> {
+    fn assemble(terms: Arc<Terms>, lags: usize, change_weights: Option<Arc<[f64]>>) -> Result<Self> {
         ensure(Opt::Lags, lags, 1..=MOST_LAGS)?;
         terms.check_regimes(lags)?;
-        let series = terms.endogenous();
-        let (unrestricted, restricted) = (terms.unrestricted(lags), terms.restricted());
-        let design = Self { moments: moments(&series), terms, series, lags, unrestricted, restricted, weights: None };
-        let (rows, needed) = (design.series.rows(), design.blocks().total() + lags);
-        if rows < needed {
+        let (series, unrestricted, restricted) = (terms.endogenous(), terms.unrestricted(lags), terms.restricted());
+        let (moments, weights, observations) = (moments(&series), None, 0);
+        let design =
+            Self { terms, series, moments, lags, unrestricted, restricted, change_weights, weights, observations };
+        let design = design.with_gaps();
+        let (rows, columns) = (design.series.rows(), design.blocks().total());
+        if design.observations < columns {
             let purpose = format!("a model of {} series with {}", design.series.series(), Opt::Lags.set(lags));
-            return Err(Error::TooFewRows { rows, needed, purpose });
+            return Err(Error::TooFewRows { rows, needed: rows.max(lags) + columns - design.observations, purpose });
         }
-        design.series.check_size(design.blocks().total())?;
+        design.series.check_size(columns)?;
         Ok(design)
+    }
+
+    fn with_gaps(self) -> Self {
+        let (rows, first) = (self.rows(), self.lags - 1);
+        let weights: Option<Arc<[f64]>> =
+            match (self.terms.gaps.weights(rows.clone(), 0..self.lags as isize), &self.change_weights) {
+                (Some(open), Some(own)) => Some(open.iter().zip(own.iter().skip(first)).map(|(a, b)| a * b).collect()),
+                (Some(open), None) => Some(open.into()),
+                (None, own) => own.as_ref().map(|own| own.get(first..).unwrap_or_default().into()),
+            };
+        Self { observations: Columns::new(vec![], rows).weighted(weights.as_deref()).observations(), weights, ..self }
     }
 
     /// The same model with another VAR order in levels.
     pub fn with_lags(&self, lags: usize) -> Result<Self> {
-        Ok(Self { weights: self.weights.clone(), ..Self::assemble(self.terms.clone(), lags)? })
+        Self::assemble(self.terms.clone(), lags, self.change_weights.clone())
     }
 
     /// The same model with each row multiplied by a weight. There is one for each change in the panel.
     pub fn weighted(&self, weights: &[f64]) -> Self {
         assert_eq!(weights.len() + 1, self.series.rows(), "one weight for each change");
-        Self { weights: Some(weights.into()), ..self.clone() }
+        Self { change_weights: Some(weights.into()), ..self.clone() }.with_gaps()
+    }
+
+    /// The same model without those weights.
+    pub fn unweighted(&self) -> Self {
+        Self { change_weights: None, ..self.clone() }.with_gaps()
     }
 
     /// The same model and weights on other series of the same length.
     pub fn with_series(&self, series: Panel) -> Self {
         assert_eq!(series.rows(), self.series.rows(), "the same dates");
         Self { moments: moments(&series), series, ..self.clone() }
+    }
+
+    /// The same, centred as the design's own series are, so that the estimates are in the same terms.
+    pub fn with_values(&self, series: Panel) -> Self {
+        Self { series, ..self.clone() }
     }
 
     /// The series that have an equation.
@@ -108,9 +152,24 @@ impl Design {
         self.terms.trend
     }
 
-    /// T = rows − k.
+    /// The rows that have an equation.
+    pub fn rows(&self) -> Range<usize> {
+        self.lags..self.series.rows()
+    }
+
+    /// The number T of those that are observations.
     pub fn observations(&self) -> usize {
-        self.series.rows() - self.lags
+        self.observations
+    }
+
+    /// The weight of each equation.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_deref()
+    }
+
+    /// The equations that are observations, counted from 0.
+    pub fn observed(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows().len()).filter(|&t| self.weights().is_none_or(|weights| weights[t] > 0.0))
     }
 
     /// Where the breaks fall, as shares of the sample.
@@ -120,23 +179,25 @@ impl Design {
 
     /// A description for results.
     pub fn model(&self) -> Model {
-        let Terms { trend, seasonal, panel, exog, weak, breaks, .. } = &*self.terms;
-        let names = |positions: &[usize]| positions.iter().map(|&j| panel.names()[j].clone()).collect();
-        Model {
-            series: self.series.names().to_vec(),
-            trend: *trend,
-            lags: self.lags,
-            seasonal: *seasonal,
-            exog: names(exog),
-            weakly_exogenous: names(weak),
-            breaks: breaks.iter().map(|&row| panel.stamps()[row]).collect(),
-        }
+        self.terms.model(self.series.names().to_vec(), self.lags)
+    }
+
+    /// The notes of the data, its wild cells, and the rows that the model leaves out.
+    pub fn notes(&self) -> Vec<Warning> {
+        let gaps = self.terms.gaps.0.first().map(|&first| {
+            let message = format!(
+                "left out {} whose change or lags span a closed market or a missing period, the first being {}",
+                counted(self.rows().len() - self.observations, "row"),
+                self.series.stamps()[first]
+            );
+            Warning::new(Code::DroppedDates, message)
+        });
+        [self.panel().notes(), gaps.as_slice(), &self.series.wild_cells()].concat()
     }
 
     /// What forecasts assume of each exogenous series, in words.
     pub fn exogenous_futures(&self) -> Vec<String> {
-        let Terms { panel, exog, weak, futures, .. } = &*self.terms;
-        exog.iter().chain(weak).map(|&series| format!("`{}` {}", panel.names()[series], futures[series])).collect()
+        self.terms.futures()
     }
 
     /// The widths of Johansen's Z₂ (regressors), Z₀ (changes) and Z₁ (levels and restricted terms).
@@ -149,152 +210,102 @@ impl Design {
         }
     }
 
-    /// The deterministic and exogenous columns outside the relations.
-    pub fn unrestricted(&self) -> impl ExactSizeIterator<Item = Column> + use<> {
-        (0..self.unrestricted.len()).map(Column::Unrestricted)
+    /// The deterministic and exogenous variables outside the relations.
+    pub fn unrestricted(&self) -> impl ExactSizeIterator<Item = Variable> + use<> {
+        (0..self.unrestricted.len()).map(Variable::Unrestricted)
+    }
+
+    /// Those, and then the ones inside the relations: all that a bootstrap holds fixed.
+    pub fn fixed(&self) -> impl Iterator<Item = Variable> + use<> {
+        self.unrestricted().chain((0..self.restricted.len()).map(Variable::Restricted))
     }
 
     /// The changes of every series at each of these lags.
-    pub fn changes(&self, lags: std::ops::Range<usize>) -> impl Iterator<Item = Column> + use<> {
+    pub fn changes(&self, lags: Range<usize>) -> impl Iterator<Item = Variable> + use<> {
         let count = self.series.series();
-        lags.flat_map(move |lag| (0..count).map(move |series| Column::Change { series, lag }))
+        lags.flat_map(move |lag| (0..count).map(move |series| Variable::Change { series, lag }))
     }
 
-    /// The columns of the relations: the levels, then the restricted terms.
-    pub fn relation_columns(&self) -> impl Iterator<Item = Column> + use<> {
-        (0..self.series.series()).map(Column::Level).chain((0..self.restricted.len()).map(Column::Restricted))
+    /// Z₁: the levels, then the restricted terms.
+    pub fn in_relations(&self) -> impl Iterator<Item = Variable> + use<> {
+        (0..self.series.series()).map(Variable::Level).chain((0..self.restricted.len()).map(Variable::Restricted))
     }
 
-    /// All columns, in the order of [`Design::blocks`].
-    pub fn columns(&self) -> Vec<Column> {
-        self.unrestricted()
-            .chain(self.changes(1..self.lags))
-            .chain(self.changes(0..1))
-            .chain(self.relation_columns())
-            .collect()
+    /// Z₂: the unrestricted terms, then the lagged changes.
+    pub fn short_run(&self) -> impl Iterator<Item = Variable> + use<> {
+        self.unrestricted().chain(self.changes(1..self.lags))
     }
 
-    fn term(&self, column: Column) -> Option<Term> {
-        match column {
-            Column::Unrestricted(i) => Some(self.unrestricted[i]),
-            Column::Restricted(i) => Some(self.restricted[i]),
-            _ => None,
-        }
+    /// Z₂, Z₀ and Z₁.
+    pub fn variables(&self) -> impl Iterator<Item = Variable> + use<> {
+        self.short_run().chain(self.changes(0..1)).chain(self.in_relations())
     }
 
-    /// The name of a column in tables.
-    pub fn name(&self, column: Column) -> String {
-        match column {
-            Column::Level(series) => self.series.names()[series].clone(),
-            Column::Change { series, lag } => format!("d.{}(-{lag})", self.series.names()[series]),
-            Column::Unrestricted(i) => self.terms.name(self.unrestricted[i]),
-            Column::Restricted(i) => self.terms.name(self.restricted[i]),
+    /// The name of a variable in tables.
+    pub fn name(&self, variable: Variable) -> String {
+        match variable {
+            Variable::Level(series) => self.series.names()[series].clone(),
+            Variable::Change { series, lag } => format!("d.{}(-{lag})", self.series.names()[series]),
+            Variable::Unrestricted(i) => self.terms.name(self.unrestricted[i]),
+            Variable::Restricted(i) => self.terms.name(self.restricted[i]),
         }
     }
 
     /// The constant, wherever the model has it.
-    pub fn constant(&self) -> Option<Column> {
+    pub fn constant(&self) -> Option<Variable> {
         match self.trend() {
             Trend::None => None,
-            Trend::RestrictedConstant => Some(Column::Restricted(self.terms.weak.len())),
-            _ => Some(Column::Unrestricted(0)),
+            Trend::RestrictedConstant => {
+                self.restricted.iter().position(|&term| term == Term::Constant).map(Variable::Restricted)
+            }
+            _ => Some(Variable::Unrestricted(0)),
         }
     }
 
-    /// The raw value of a column in the equation of `row`. Terms go on past the last row.
-    pub fn value(&self, column: Column, row: usize) -> f64 {
-        match column {
-            Column::Level(series) => self.series.column(series)[row - 1],
-            Column::Change { series, lag } => {
-                self.series.column(series)[row - lag] - self.series.column(series)[row - lag - 1]
-            }
-            Column::Unrestricted(i) => self.terms.value(self.unrestricted[i], row),
-            Column::Restricted(i) => self.terms.value(self.restricted[i], row),
+    /// What is taken off a variable before it is used.
+    pub fn centre(&self, variable: Variable) -> f64 {
+        match (self.trend(), variable) {
+            (Trend::None, _) | (Trend::RestrictedConstant, Variable::Change { .. } | Variable::Unrestricted(_)) => 0.0,
+            (_, Variable::Level(series)) => self.moments[series].mean,
+            (_, Variable::Change { series, .. }) => self.moments[series].drift,
+            (_, Variable::Unrestricted(i)) => self.terms.centre(self.unrestricted[i]),
+            (_, Variable::Restricted(i)) => self.terms.centre(self.restricted[i]),
         }
     }
 
-    /// What is taken off a column before it is used.
-    pub fn centre(&self, column: Column) -> f64 {
-        let is_in_relations = matches!(column, Column::Level(_) | Column::Restricted(_));
-        let rows = self.series.rows();
-        match (self.constant(), column) {
-            (None, _) => 0.0,
-            (Some(Column::Restricted(_)), _) if !is_in_relations => 0.0,
-            (_, Column::Level(series)) => self.moments[series].0,
-            (_, Column::Change { series, .. }) => {
-                (self.series.column(series)[rows - 1] - self.series.column(series)[0]) / (rows - 1) as f64
-            }
-            _ => match self.term(column) {
-                Some(Term::Trend) => rows as f64 / 2.0,
-                Some(Term::Exog(series) | Term::WeakLevel(series)) => mean(self.terms.panel.column(series)),
-                _ => 0.0,
-            },
-        }
-    }
-
-    /// The weight of each observation.
-    pub fn weights(&self) -> Option<&[f64]> {
-        self.weights.as_deref().map(|weights| &weights[self.lags - 1..])
-    }
-
-    /// Writes a column less its `centre`, from observation `first` on.
-    fn fill(&self, column: Column, centre: f64, first: usize, out: &mut [f64]) {
-        let row = first + self.lags;
-        match column {
-            Column::Level(series) => {
-                out.iter_mut().zip(&self.series.column(series)[row - 1..]).for_each(|(out, x)| *out = x - centre);
-            }
-            Column::Change { series, lag } => {
-                let x = &self.series.column(series)[row - lag - 1..];
-                out.iter_mut().zip(x.iter().zip(&x[1..])).for_each(|(out, (a, b))| *out = b - a - centre);
-            }
-            _ if Some(column) == self.constant() => out.fill(1.0 - centre),
-            _ => out.iter_mut().zip(row..).for_each(|(out, row)| *out = self.value(column, row) - centre),
-        }
-    }
-
-    /// The centred, unweighted `columns` for a stretch of observations.
-    pub fn matrix(&self, columns: &[Column], observations: std::ops::Range<usize>) -> Mat<f64> {
-        let mut matrix = Mat::zeros(observations.len(), columns.len());
-        for (j, &column) in columns.iter().enumerate() {
-            self.fill(column, self.centre(column), observations.start, matrix.col_as_slice_mut(j));
-        }
-        matrix
-    }
-
-    /// The triangular factor of the centred, weighted `columns`. A dependency is refused by name.
-    pub fn factor(&self, columns: &[Column]) -> Result<Factor> {
-        let source = |column: Column| match column {
-            Column::Level(series) | Column::Change { series, .. } => {
-                Some((&self.series.names()[series], self.moments[series].1))
-            }
-            _ => {
-                let (panel, series) = (&self.terms.panel, self.terms.source(self.term(column)?)?);
-                Some((&panel.names()[series], root_mean_square(panel.column(series))))
-            }
+    /// The centred `variables`, from the values of each series and the column of each term.
+    fn laid_out<'a>(
+        &'a self,
+        variables: impl IntoIterator<Item = Variable>,
+        values: impl Fn(usize) -> &'a [f64],
+        term: impl Fn(Term) -> Column<'a>,
+    ) -> Vec<Column<'a>> {
+        let series = |j: usize| Series { name: &self.series.names()[j], values: values(j), size: self.moments[j].size };
+        let column = |variable| match variable {
+            Variable::Level(j) => Column::level(series(j)).lagged(1),
+            Variable::Change { series: j, lag } => Column::change(series(j)).lagged(lag as isize),
+            Variable::Unrestricted(i) => term(self.unrestricted[i]),
+            Variable::Restricted(i) => term(self.restricted[i]),
         };
-        let magnitudes: Vec<f64> = columns.iter().map(|&column| source(column).map_or(0.0, |(_, size)| size)).collect();
-        let centres: Vec<f64> = columns.iter().map(|&column| self.centre(column)).collect();
-        let fill = |j: usize, first: usize, out: &mut [f64]| {
-            self.fill(columns[j], centres[j], first, out);
-            out.iter_mut()
-                .zip(self.weights().map_or(&[][..], |weights| &weights[first..]))
-                .for_each(|(out, weight)| *out *= weight);
-        };
-        Factor::streamed(self.observations(), &magnitudes, &fill, None)
-            .map_err(|cause| Error::dependent(&cause, |i| source(columns[i]).map(|(name, _)| name.as_str())))
+        variables.into_iter().map(|variable| column(variable).less(self.centre(variable))).collect()
+    }
+
+    /// The centred, weighted `variables` in every equation.
+    pub fn columns(&self, variables: impl IntoIterator<Item = Variable>) -> Columns<'_> {
+        let columns = self.laid_out(variables, |j| self.series.column(j), |term| self.terms.column(term, None));
+        Columns::new(columns, self.rows()).weighted(self.weights())
+    }
+
+    /// The centred `variables` in so many `steps` past the last row, over which the series take the `later` values.
+    pub fn ahead(&self, variables: impl IntoIterator<Item = Variable>, later: &[Vec<f64>], steps: usize) -> Mat<f64> {
+        let whole: Vec<Vec<f64>> = self.series.columns().zip(later).map(|(own, later)| [own, later].concat()).collect();
+        let (extended, end) = (self.terms.extended(steps), self.series.rows());
+        let columns = self.laid_out(variables, |j| &whole[j], |term| self.terms.column(term, Some(&extended)));
+        Columns::new(columns, end..end + steps).to_matrix()
     }
 
     /// Reduces the data to what estimation needs.
     pub fn regress(&self) -> Result<Regression> {
-        Ok(Regression::new(self.clone(), self.factor(&self.columns())?))
+        Ok(Regression::new(self.clone(), self.columns(self.variables()).factor()?))
     }
-}
-
-fn root_mean_square(values: &[f64]) -> f64 {
-    (dot(values, values) / values.len() as f64).sqrt()
-}
-
-fn moments(panel: &Panel) -> Vec<(f64, f64)> {
-    panel.columns().map(|column| (mean(column), root_mean_square(column))).collect()
 }

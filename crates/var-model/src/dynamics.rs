@@ -1,5 +1,6 @@
 use coint_linalg::{Mat, Matrix, beside, eigenvalues, inverse};
 
+/// Forty years of trading days.
 const LONGEST_HALF_LIFE: u32 = 10_000;
 /// A root with that half-life has died out, to rounding error, after 2²⁰ steps.
 const DOUBLINGS: usize = 21;
@@ -167,18 +168,23 @@ impl Dynamics {
 
     /// The responses Ψ₀·`impact` … Ψ_H·`impact` of the levels, one below another.
     pub fn responses(&self, impact: &Mat<f64>, horizon: usize) -> Mat<f64> {
+        let mut inputs = Mat::zeros((horizon + 1) * self.series(), impact.ncols());
+        inputs.subrows_mut(0, self.series()).copy_from(impact);
+        self.propagated(inputs)
+    }
+
+    /// Σᵢ Ψᵢ·u_{h−i} for the inputs u₀, u₁, …, which lie one below another.
+    pub fn propagated(&self, mut inputs: Mat<f64>) -> Mat<f64> {
         let (count, coefficients) = (self.series(), self.in_levels());
         let oldest_first = beside(&coefficients.iter().rev().map(Mat::as_ref).collect::<Vec<_>>());
-        let mut responses = Mat::zeros((horizon + 1) * count, impact.ncols());
-        responses.subrows_mut(0, count).copy_from(impact);
-        for step in 1..=horizon {
-            let (earlier, later) = responses.as_mut().split_at_row_mut(step * count);
+        for step in 1..inputs.nrows() / count {
+            let (earlier, later) = inputs.as_mut().split_at_row_mut(step * count);
             let used = step.min(coefficients.len()) * count;
             let (weights, past) =
                 (oldest_first.get(.., oldest_first.ncols() - used..), earlier.as_ref().get(step * count - used.., ..));
             coint_linalg::add_product(later.subrows_mut(0, count), weights, past, 1.0);
         }
-        responses
+        inputs
     }
 }
 

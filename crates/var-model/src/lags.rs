@@ -1,8 +1,8 @@
 //! Choosing the order of the VAR.
 
-use crate::{CommonAutocorrelation, Design, Lags, volatility_weights};
-use coint_core::Result;
-use coint_linalg::{Factor, Matrix};
+use crate::{CommonAutocorrelation, Design, Lags};
+use coint_core::{Opt, Result, ensure};
+use coint_regress::nested_ln_dets;
 use serde::Serialize;
 
 /// The VAR order that was used, and why.
@@ -14,21 +14,24 @@ pub struct LagChoice {
     pub rule: Lags,
     /// The reason in words.
     pub reason: String,
-    /// The volatility weights, if the rule needed them.
-    #[serde(skip)]
-    weights: Option<Vec<f64>>,
 }
 
 impl LagChoice {
-    pub(crate) fn new(design: &Design, rule: Lags, most: Option<usize>) -> Result<Self> {
+    /// Applies `rule` to `design`, up to the order `most`. The default rule runs on the design that `weighted` gives.
+    pub fn new(
+        design: &Design,
+        rule: Lags,
+        most: Option<usize>,
+        weighted: impl FnOnce() -> Result<Design>,
+    ) -> Result<Self> {
+        most.map_or(Ok(()), |most| ensure(Opt::MaxLags, most, 1..=crate::design::MOST_LAGS))?;
         if let Lags::Levels(lags) = rule {
-            return Ok(Self { lags, rule, reason: "as given".into(), weights: None });
+            return Ok(Self { lags, rule, reason: "as given".into() });
         }
         if most.is_none() && LagSelection::default_most(design) == 1 {
-            return Ok(Self { lags: 1, rule, reason: "the sample is too short for more".into(), weights: None });
+            return Ok(Self { lags: 1, rule, reason: "the sample is too short for more".into() });
         }
-        let weights = (rule == Lags::Auto).then(|| volatility_weights(design)).transpose()?;
-        let design = &weights.as_ref().map_or_else(|| design.clone(), |weights| design.weighted(weights));
+        let design = &if rule == Lags::Auto { weighted()? } else { design.clone() };
         let selection = LagSelection::up_to(design, most)?;
         let (start, criterion) = match rule {
             Lags::Aic => (selection.aic, "Akaike's criterion"),
@@ -47,12 +50,7 @@ impl LagChoice {
         if lags > start {
             reason += &format!(", and a common autocorrelation in the residuals raised it to {lags}");
         }
-        Ok(Self { lags, rule, reason, weights })
-    }
-
-    /// The [`volatility_weights`] of the `design` that this choice was made for.
-    pub fn weights(&self, design: &Design) -> Result<Vec<f64>> {
-        self.weights.clone().map_or_else(|| volatility_weights(design), Ok)
+        Ok(Self { lags, rule, reason })
     }
 }
 
@@ -80,11 +78,14 @@ pub struct LagSelection {
 }
 
 impl LagSelection {
-    /// min(12, 4(rows/100)^¼, rows/(1.5K) − 1), and no more than the rows allow.
+    /// min(12, 4(rows/100)^¼, rows/(1.5K) − 1), and no more than the rows allow. Gaps may cost half of them.
     fn default_most(design: &Design) -> usize {
         let most =
             ((4.0 * (design.series().rows() as f64 / 100.0).powf(0.25)) as usize).min(affordable(design)).min(12);
-        (2..=most).rev().find(|&lags| design.with_lags(lags).is_ok()).unwrap_or(1)
+        (2..=most)
+            .rev()
+            .find(|&lags| design.with_lags(lags).is_ok_and(|own| 2 * own.observations() > own.rows().len()))
+            .unwrap_or(1)
     }
 
     /// Compares the orders up to `most`, or by default as many as the sample allows.
@@ -97,24 +98,17 @@ impl LagSelection {
     /// Compares the orders 1 to `most`.
     fn new(design: &Design, most: usize) -> Result<Self> {
         let design = design.with_lags(most)?;
-        let columns: Vec<_> = design
-            .unrestricted()
-            .chain(design.relation_columns())
-            .chain(design.changes(1..most))
-            .chain(design.changes(0..1))
-            .collect();
-        let factor = design.factor(&columns)?;
-        let (count, size, total) = (design.series().series(), design.observations() as f64, columns.len());
-        let fit = |lags: usize| {
-            let used = total - count * (most - lags + 1);
-            let rest = factor.lower().get(total - count.., used..).transpose();
-            let ln_det = Factor::of(rest).map_or(f64::INFINITY, |factor| factor.lower().ln_det_of_square());
+        let variables = design.unrestricted().chain(design.in_relations()).chain(design.changes(1..most));
+        let factor = design.columns(variables.chain(design.changes(0..1))).factor()?;
+        let (count, size) = (design.series().series(), design.observations() as f64);
+        let sizes = || (1..=most).map(|lags| design.blocks().total() - count * (most - lags + 1));
+        let fit = |(used, ln_det): (usize, f64)| {
             let (ln_det, parameters, hq) =
                 (ln_det - count as f64 * size.ln(), (count * used) as f64, 2.0 * size.ln().ln());
             let spare = (size - (used + count + 1) as f64).max(1e-9);
             [2.0 / size, size.ln() / size, hq / size, hq / spare].map(|penalty| ln_det + penalty * parameters)
         };
-        let criteria: Vec<[f64; 4]> = (1..=most).map(fit).collect();
+        let criteria: Vec<[f64; 4]> = sizes().zip(nested_ln_dets(&factor, count, sizes())).map(fit).collect();
         let best = |i: usize| (0..most).min_by(|&a, &b| criteria[a][i].total_cmp(&criteria[b][i])).unwrap_or(0) + 1;
         let shown = criteria.iter().map(|&[aic, bic, hq, _]| [aic, bic, hq]).collect();
         Ok(Self { aic: best(0), bic: best(1), hq: best(2), corrected_hq: best(3), criteria: shown })

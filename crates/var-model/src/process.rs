@@ -1,7 +1,10 @@
-use crate::{Column, Design, Dynamics, Fit, Regression};
-use coint_linalg::{Mat, MatMut, Matrix, add_product, beside};
+use crate::{Design, Dynamics, Recursion, Variable};
+use coint_core::Panel;
+use coint_linalg::batch::{LANES, Lanes, vectorised};
+use coint_linalg::{Mat, Matrix, concat};
 use coint_monte_carlo::{Rng, fill_signs, normal};
-use rand::RngExt;
+use coint_regress::Fit;
+use rand::{RngExt, SeedableRng};
 
 /// The paths that a thread holds at once have at most this many values (64 MB).
 const PATH_VALUES: usize = 8_000_000;
@@ -11,8 +14,8 @@ const PATH_VALUES: usize = 8_000_000;
 pub enum Shocks {
     /// Each date's own vector, with a random sign.
     Wild(Mat<f64>),
-    /// Runs of so many vectors, drawn with replacement from all dates as if those lay on a circle.
-    Resampled(Mat<f64>, usize),
+    /// Vectors that are drawn with replacement from these.
+    Resampled(Mat<f64>),
     /// Independent standard normal numbers.
     Gaussian,
     /// Exactly these vectors.
@@ -33,53 +36,50 @@ pub struct Process {
 }
 
 impl Process {
-    /// `fit` with the feedback `dynamics`, over the equations of `rows`, in centred levels, without shocks.
-    pub fn of_fit(design: &Design, fit: &Fit, dynamics: Dynamics, rows: std::ops::Range<usize>) -> Self {
+    /// `fit` with the feedback `dynamics` over the sample, in centred levels and without shocks.
+    pub fn of_fit(design: &Design, fit: &Fit, dynamics: Dynamics) -> Self {
+        Self::from_row(design, fit, dynamics, design.lags(), design.columns(design.fixed()).weighted(None).to_matrix())
+    }
+
+    /// The levels that `fit` expects in so many `steps` past the sample, a list for each series.
+    pub fn forecast(design: &Design, fit: &Fit, steps: usize) -> Vec<Vec<f64>> {
+        let terms = design.ahead(design.fixed(), &[], steps);
+        let mut levels = Self::from_row(design, fit, design.dynamics(fit), design.series().rows(), terms).only_path();
+        uncentre(design, &mut levels);
+        levels
+    }
+
+    /// `terms` has the design's fixed variables in the equations from `row` on.
+    fn from_row(design: &Design, fit: &Fit, dynamics: Dynamics, row: usize, terms: Mat<f64>) -> Self {
         let (count, lags) = (dynamics.series(), design.lags());
-        let fixed: Vec<_> =
-            design.unrestricted().chain(design.relation_columns().skip(count)).map(|c| (c, design.centre(c))).collect();
-        let terms = Mat::from_fn(fixed.len(), rows.len(), |i, t| design.value(fixed[i].0, rows.start + t) - fixed[i].1);
-        let restricted = dynamics.alpha.subcols(0, fit.beta.ncols()).times_t(fit.beta.get(count.., ..));
-        let mut forcing =
-            beside(&[fit.short_run.subcols(0, design.unrestricted().len()), restricted.as_ref()]).times(&terms);
-        let drift = Mat::from_fn(count, 1, |series, _| design.centre(Column::Change { series, lag: 0 }));
+        let restricted = dynamics.alpha.subcols(0, fit.rank()).times_t(fit.beta.get(count.., ..));
+        let mut forcing = concat![[fit.short_run.subcols(0, design.unrestricted().len()), restricted]].times_t(&terms);
+        let drift = Mat::from_fn(count, 1, |series, _| design.centre(Variable::Change { series, lag: 0 }));
         let unexplained = dynamics.gamma.iter().fold(drift.clone(), |rest, gamma| rest - gamma.times(&drift));
         forcing.col_iter_mut().for_each(|mut date| date += unexplained.col(0));
         let start = Mat::from_fn(count, lags, |j, i| {
-            design.series().column(j)[rows.start - lags + i] - design.centre(Column::Level(j))
+            design.series().column(j)[row - lags + i] - design.centre(Variable::Level(j))
         });
-        Self { dynamics, shocks: Shocks::Fixed(Mat::zeros(count, rows.len())), forcing, start }
+        Self { dynamics, shocks: Shocks::Fixed(Mat::zeros(count, terms.nrows())), forcing, start }
     }
 
-    /// The wild bootstrap of `fit`. Each residual is divided by √(1 − leverage); a row that is fitted exactly keeps 0.
-    pub fn wild(regression: &Regression, fit: &Fit, dynamics: Dynamics) -> Self {
-        let design = regression.design();
-        let (residuals, leverage) = regression.residuals(fit);
-        let inflation: Vec<f64> =
-            leverage.iter().map(|h| if 1.0 - h > 1e-9 { (1.0 - h).sqrt().recip() } else { 0.0 }).collect();
-        let shocks =
-            Shocks::Wild(Mat::from_fn(residuals.ncols(), residuals.nrows(), |j, t| residuals[(t, j)] * inflation[t]));
-        Self { shocks, ..Self::of_fit(design, fit, dynamics, design.lags()..design.series().rows()) }
-    }
-
-    /// The same process with its residuals centred and drawn with replacement, in runs of `block` dates.
-    pub fn resampled(self, block: usize) -> Self {
-        let Shocks::Wild(mut residuals) = self.shocks else { return self };
-        for row in residuals.row_iter_mut() {
-            let mean = row.as_ref().sum() / row.ncols() as f64;
-            row.iter_mut().for_each(|residual| *residual -= mean);
-        }
-        Self { shocks: Shocks::Resampled(residuals, block), ..self }
+    /// The new levels of each series, for a process whose shocks are fixed.
+    pub(crate) fn only_path(&self) -> Vec<Vec<f64>> {
+        let mut paths = self.paths(1);
+        paths.draw(&mut Rng::seed_from_u64(0));
+        let mut levels = paths.levels(0);
+        levels.iter_mut().for_each(|levels| drop(levels.drain(..self.start.ncols())));
+        levels
     }
 
     /// The process of L⁻¹X for a lower triangular L.
-    pub(crate) fn transformed(self, lower: &Mat<f64>) -> Self {
+    pub fn transformed(self, lower: &Mat<f64>) -> Self {
         let Dynamics { alpha, beta, gamma } = &self.dynamics;
         let gamma = gamma.iter().map(|gamma| lower.solve_lower(gamma.times(lower))).collect();
         let dynamics = Dynamics { alpha: lower.solve_lower(alpha), beta: lower.t_times(beta), gamma };
         let shocks = match self.shocks {
             Shocks::Wild(shocks) => Shocks::Wild(lower.solve_lower(shocks)),
-            Shocks::Resampled(shocks, block) => Shocks::Resampled(lower.solve_lower(shocks), block),
+            Shocks::Resampled(shocks) => Shocks::Resampled(lower.solve_lower(shocks)),
             Shocks::Fixed(shocks) => Shocks::Fixed(lower.solve_lower(shocks)),
             Shocks::Gaussian => Shocks::Gaussian,
         };
@@ -91,21 +91,15 @@ impl Process {
         self.forcing.ncols()
     }
 
-    /// Γ_{k−1} … Γ₁ side by side, to multiply the changes in the order of their dates.
-    pub(crate) fn short_run(&self) -> Mat<f64> {
-        let none = self.dynamics.alpha.get(.., ..0);
-        beside(&std::iter::once(none).chain(self.dynamics.gamma.iter().rev().map(Mat::as_ref)).collect::<Vec<_>>())
-    }
-
-    /// How many paths to draw at a time. Feedback is a matrix product, and runs faster on several.
+    /// How many paths to draw at a time. Feedback costs the same on one path as on eight.
     pub fn batch(&self) -> usize {
         if self.dynamics.rank() + self.dynamics.gamma.len() == 0 {
             return 1;
         }
-        (PATH_VALUES / (self.dynamics.series() * self.steps())).clamp(1, 8)
+        (PATH_VALUES / (self.dynamics.series() * self.steps())).clamp(1, LANES)
     }
 
-    /// A workspace that draws `count` paths at a time.
+    /// A workspace that draws `count` paths at a time, which is at most eight.
     pub fn paths(&self, count: usize) -> Paths<'_> {
         let (series, lags) = self.start.shape();
         let mut changes = Mat::zeros(series * (lags - 1 + self.steps()), count);
@@ -114,47 +108,32 @@ impl Process {
                 changes[(i, path)] = self.start[(i % series, i / series + 1)] - self.start[(i % series, i / series)]
             });
         }
-        let relations = Mat::zeros(self.dynamics.rank(), count);
-        Paths { process: self, short_run: self.short_run(), changes, relations, signs: vec![1.0; self.steps()] }
+        Paths { process: self, recursion: Recursion::new(self), changes, signs: vec![1.0; self.steps()] }
     }
 }
 
-/// The place of one path among [`Shocks::Resampled`].
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Cursor {
-    date: usize,
-    left_in_block: usize,
-}
-
-impl Cursor {
-    /// The date of the next shock.
-    #[inline(always)]
-    pub fn next(&mut self, rng: &mut Rng, dates: usize, block: usize) -> usize {
-        *self = match self.left_in_block.checked_sub(1) {
-            Some(left_in_block) => Self { date: (self.date + 1) % dates, left_in_block },
-            None => Self { date: rng.random_range(0..dates), left_in_block: block - 1 },
-        };
-        self.date
+fn uncentre(design: &Design, levels: &mut [Vec<f64>]) {
+    for (series, levels) in levels.iter_mut().enumerate() {
+        let centre = design.centre(Variable::Level(series));
+        levels.iter_mut().for_each(|level| *level += centre);
     }
 }
 
 /// Simulated paths of a [`Process`].
 pub struct Paths<'a> {
     process: &'a Process,
-    short_run: Mat<f64>,
+    recursion: Recursion,
     /// A column for each path: the K changes of one date after another, from row 1 on.
     changes: Mat<f64>,
-    relations: Mat<f64>,
     signs: Vec<f64>,
 }
 
 impl Paths<'_> {
     /// Replaces the paths by new ones.
     pub fn draw(&mut self, rng: &mut Rng) {
-        let Process { dynamics, forcing, start, shocks } = self.process;
-        let (series, lagged) = self.short_run.shape();
+        let Process { forcing, start, shocks, .. } = self.process;
+        let (series, lagged) = (start.nrows(), start.nrows() * (start.ncols() - 1));
         for path in 0..self.changes.ncols() {
-            let mut cursor = Cursor::default();
             if matches!(shocks, Shocks::Wild(_)) {
                 fill_signs(rng, &mut self.signs);
             }
@@ -162,7 +141,7 @@ impl Paths<'_> {
                 let pushed = change.iter_mut().zip(forcing.col_as_slice(t));
                 let shock = match shocks {
                     Shocks::Wild(shocks) | Shocks::Fixed(shocks) => shocks.col_as_slice(t),
-                    Shocks::Resampled(shocks, block) => shocks.col_as_slice(cursor.next(rng, shocks.ncols(), *block)),
+                    Shocks::Resampled(shocks) => shocks.col_as_slice(rng.random_range(0..shocks.ncols())),
                     Shocks::Gaussian => {
                         pushed.for_each(|(change, push)| *change = push + normal(rng));
                         continue;
@@ -172,37 +151,46 @@ impl Paths<'_> {
                 pushed.zip(shock).for_each(|((change, push), shock)| *change = push + sign * shock);
             }
         }
-        if dynamics.rank() + lagged == 0 {
-            return;
+        if self.recursion.has_feedback() {
+            self.feed_back(series, lagged);
         }
-        let first = dynamics.beta.t_times(start.get(.., start.ncols() - 1..));
-        self.relations.col_iter_mut().for_each(|mut relations| relations.copy_from(first.col(0)));
-        for t in 0..self.process.steps() {
-            let (past, mut now): (MatMut<'_, f64>, _) =
-                self.changes.subrows_mut(t * series, lagged + series).split_at_row_mut(lagged);
-            if lagged > 0 {
-                add_product(now.as_mut(), self.short_run.as_ref(), past.as_ref(), 1.0);
-            }
-            if dynamics.rank() > 0 {
-                add_product(now.as_mut(), dynamics.alpha.as_ref(), self.relations.as_ref(), 1.0);
-                add_product(self.relations.as_mut(), dynamics.beta.transpose(), now.as_ref(), 1.0);
-            }
-        }
+    }
+
+    fn feed_back(&mut self, series: usize, lagged: usize) {
+        let mut change = vec![Lanes::ZERO; series];
+        let mut paths: Vec<&mut [f64]> = self
+            .changes
+            .col_iter_mut()
+            .map(|path| path.try_as_col_major_mut().expect("columns are contiguous").as_slice_mut())
+            .collect();
+        self.recursion.restart();
+        vectorised(
+            #[inline(always)]
+            || {
+                for first in (lagged..paths[0].len()).step_by(series) {
+                    for (lane, path) in paths.iter().enumerate().take(LANES) {
+                        change.iter_mut().zip(&path[first..]).for_each(|(change, input)| change.0[lane] = *input);
+                    }
+                    self.recursion.feed_back(&mut change);
+                    self.recursion.advance(&change);
+                    for (lane, path) in paths.iter_mut().enumerate().take(LANES) {
+                        change.iter().zip(&mut path[first..]).for_each(|(change, output)| *output = change.0[lane]);
+                    }
+                }
+            },
+        );
     }
 
     /// The changes of one path, date after date.
-    pub(crate) fn changes(&self, path: usize) -> &[f64] {
+    pub fn changes(&self, path: usize) -> &[f64] {
         self.changes.col_as_slice(path)
     }
 
-    /// `design` laid over one path of a process that was fitted to it.
-    pub fn regression(&self, design: &Design, path: usize) -> coint_core::Result<Regression> {
+    /// One path of a process that was fitted to `design`, in place of its series.
+    pub fn panel(&self, design: &Design, path: usize) -> Panel {
         let mut levels = self.levels(path);
-        for (series, levels) in levels.iter_mut().enumerate() {
-            let centre = design.centre(Column::Level(series));
-            levels.iter_mut().for_each(|level| *level += centre);
-        }
-        design.with_series(design.series().with_values(levels)).regress()
+        uncentre(design, &mut levels);
+        design.series().with_values(levels)
     }
 
     /// The levels of each series on one path, starting rows included.

@@ -114,10 +114,7 @@ impl Simulation {
             start: Mat::zeros(self.series, lags),
             shocks,
         };
-        let mut paths = process.paths(1);
-        paths.draw(&mut Run::default().rng("unused", 0));
-        let mut columns = paths.levels(0);
-        columns.iter_mut().for_each(|column| drop(column.drain(..lags)));
+        let columns = process.only_path();
         let first = Stamp::day(2000, 1, 1).expect("a real date").micros();
         let instant = |row: i64, hours: i64| Stamp::Instant(first + row * hours * 3_600_000_000);
         let stamps = (0..self.rows as i64)
@@ -135,7 +132,7 @@ impl Simulation {
             [(Opt::Alpha, &self.alpha, count), (Opt::Beta, &self.beta, count), (Opt::Gamma, &self.gamma, count * count)]
         {
             ensure(
-                &format!("the length of each {option}"),
+                format!("the length of each {option}"),
                 lists.iter().map(Vec::len).find(|&own| own != length).unwrap_or(length),
                 length..=length,
             )?;

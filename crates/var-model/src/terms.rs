@@ -1,9 +1,15 @@
 //! The regressors that a bootstrap holds fixed: deterministic terms and exogenous series.
 
 use crate::future::Future;
-use crate::{Spec, Trend};
-use coint_core::{Error, Opt, Panel, Period, Result, ensure, select};
+use crate::{Model, Spec, Trend};
+use coint_core::{Error, Gaps, Opt, Panel, Period, Result, calendar_periods, ensure, select};
+use coint_linalg::mean;
+use coint_regress::{Column, Regime, Series};
 
+/// A year of days, with room to spare.
+const MOST_SEASONS: usize = 1000;
+
+/// `Exog`, `WeakLevel` and `WeakChange` count among the exogenous series.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Term {
     Constant,
@@ -24,23 +30,53 @@ pub(crate) enum Term {
     Impulse(usize),
 }
 
+#[derive(Debug, Clone)]
+struct Exogenous {
+    /// Its position in the panel.
+    position: usize,
+    mean: f64,
+    size: f64,
+    future: Future,
+}
+
+/// The exogenous series and the seasons, some steps past the last row.
+pub(crate) struct Extended {
+    values: Vec<Vec<f64>>,
+    seasons: Vec<u32>,
+}
+
 /// A [`Spec`] resolved against a panel, but for the lag order.
 #[derive(Debug, Clone)]
 pub(crate) struct Terms {
     pub trend: Trend,
-    pub seasonal: Option<usize>,
-    /// The whole panel, into which `exog` and `weak` point.
     pub panel: Panel,
-    pub exog: Vec<usize>,
-    /// How each series of the panel goes on past the last row.
-    pub futures: Vec<Future>,
-    pub weak: Vec<usize>,
     pub breaks: Vec<usize>,
+    pub gaps: Gaps,
+    seasonal: Option<usize>,
+    /// The season of each row.
+    seasons: Vec<u32>,
+    /// The unrestricted series, and from `first_weak` on the weakly exogenous ones.
+    exogenous: Vec<Exogenous>,
+    first_weak: usize,
 }
 
 impl Terms {
-    pub fn new(panel: &Panel, spec: &Spec) -> Result<Self> {
-        spec.seasonal.map_or(Ok(()), |period| ensure(Opt::Seasonal, period, 2..=1000))?;
+    /// The first row of each new regime.
+    pub fn break_rows(panel: &Panel, spec: &Spec) -> Result<Vec<usize>> {
+        spec.trend.check_breaks(spec.breaks.len())?;
+        let row_of = |date: &String| match Period::parse(date, panel.stamps()[0].is_dated())?.first_row(panel.stamps())
+        {
+            row if row > 0 && row < panel.rows() => Ok(row),
+            _ => Err(Error::input(
+                format!("the break at {date} is not inside the sample"),
+                format!("the sample is {}", panel.sample()),
+            )),
+        };
+        spec.breaks.iter().map(row_of).collect()
+    }
+
+    pub fn new(panel: &Panel, spec: &Spec, mut breaks: Vec<usize>) -> Result<Self> {
+        spec.seasonal.map_or(Ok(()), |period| ensure(Opt::Seasonal, period, 2..=MOST_SEASONS))?;
         let (exog, weak) = (select(panel.names(), &spec.exog)?, select(panel.names(), &spec.weakly_exogenous)?);
         if let Some(&both) = exog.iter().find(|series| weak.contains(series)) {
             let message = format!("`{}` is in both {} and {}", panel.names()[both], Opt::Exog, Opt::WeaklyExogenous);
@@ -52,21 +88,45 @@ impl Terms {
                 format!("select more with {}", Opt::Columns),
             ));
         }
-        spec.trend.check_breaks(spec.breaks.len())?;
-        let row_of = |date: &String| Ok(Period::parse(date, panel.stamps()[0].is_dated())?.first_row(panel.stamps()));
-        let mut breaks = spec.breaks.iter().map(row_of).collect::<Result<Vec<_>>>()?;
-        if let Some(outside) = breaks.iter().position(|&row| row == 0 || row == panel.rows()) {
-            let message = format!("the break at {} is not inside the sample", spec.breaks[outside]);
-            return Err(Error::input(message, format!("the sample is {}", panel.sample())));
-        }
         breaks.sort_unstable();
-        let mut futures = vec![Future::Held; panel.series()];
-        exog.iter().for_each(|&series| futures[series] = Future::of(panel.column(series)));
-        Ok(Self { futures, trend: spec.trend, seasonal: spec.seasonal, panel: panel.clone(), exog, weak, breaks })
+        let (seasons, gaps) = match spec.seasonal {
+            Some(period) => {
+                let (periods, gaps) = calendar_periods(panel.stamps());
+                (periods.iter().map(|number| number.rem_euclid(period as i64) as u32).collect(), gaps)
+            }
+            None => (vec![], Gaps::of_closures(panel.stamps())),
+        };
+        let exogenous = |(i, &position): (usize, &usize)| {
+            let values = panel.column(position);
+            let future = if i < exog.len() { Future::of(values) } else { Future::Held };
+            Exogenous { position, mean: mean(values), size: Series::new("", values).size, future }
+        };
+        let (exogenous, first_weak) = (exog.iter().chain(&weak).enumerate().map(exogenous).collect(), exog.len());
+        let Spec { trend, seasonal, .. } = *spec;
+        Ok(Self { trend, panel: panel.clone(), breaks, gaps, seasonal, seasons, exogenous, first_weak })
+    }
+
+    fn weak(&self) -> std::ops::Range<usize> {
+        self.first_weak..self.exogenous.len()
+    }
+
+    fn name_of(&self, series: usize) -> &str {
+        &self.panel.names()[self.exogenous[series].position]
+    }
+
+    pub fn model(&self, series: Vec<String>, lags: usize) -> Model {
+        let [exog, weakly_exogenous] =
+            [0..self.first_weak, self.weak()].map(|own| own.map(|j| self.name_of(j).into()).collect());
+        let breaks = self.breaks.iter().map(|&row| self.panel.stamps()[row]).collect();
+        Model { series, trend: self.trend, lags, seasonal: self.seasonal, exog, weakly_exogenous, breaks }
+    }
+
+    pub fn futures(&self) -> Vec<String> {
+        self.exogenous.iter().enumerate().map(|(j, own)| format!("`{}` {}", self.name_of(j), own.future)).collect()
     }
 
     pub fn endogenous(&self) -> Panel {
-        let is_modelled = |series: &usize| !self.exog.contains(series) && !self.weak.contains(series);
+        let is_modelled = |&series: &usize| self.exogenous.iter().all(|own| own.position != series);
         self.panel.take(&(0..self.panel.series()).filter(is_modelled).collect::<Vec<_>>())
     }
 
@@ -96,13 +156,13 @@ impl Terms {
             terms.extend((self.trend == Trend::RestrictedTrend).then_some(Term::Step(row)));
             terms.extend((row..row + lags).map(Term::Impulse));
         }
-        terms.extend(self.exog.iter().map(|&series| Term::Exog(series)));
-        terms.extend(self.weak.iter().flat_map(|&series| (0..lags).map(move |lag| Term::WeakChange { series, lag })));
+        terms.extend((0..self.first_weak).map(Term::Exog));
+        terms.extend(self.weak().flat_map(|series| (0..lags).map(move |lag| Term::WeakChange { series, lag })));
         terms
     }
 
     pub fn restricted(&self) -> Vec<Term> {
-        let mut terms: Vec<Term> = self.weak.iter().map(|&series| Term::WeakLevel(series)).collect();
+        let mut terms: Vec<Term> = self.weak().map(Term::WeakLevel).collect();
         let (whole, broken): (Term, fn(usize) -> Term) = match self.trend {
             Trend::RestrictedConstant => (Term::Constant, Term::Step),
             Trend::RestrictedTrend => (Term::Trend, Term::BrokenTrend),
@@ -113,38 +173,59 @@ impl Terms {
         terms
     }
 
-    pub fn value(&self, term: Term, row: usize) -> f64 {
-        let at = |series: usize, row: usize| self.futures[series].value(self.panel.column(series), row);
-        match term {
-            Term::Constant => 1.0,
-            Term::Trend => row as f64,
-            Term::Season { season, period } => f64::from(row % period == season) - 1.0 / period as f64,
-            Term::Exog(series) => at(series, row),
-            Term::WeakLevel(series) => at(series, row - 1),
-            Term::WeakChange { series, lag } => at(series, row - lag) - at(series, row - lag - 1),
-            Term::Step(start) => f64::from(row >= start),
-            Term::BrokenTrend(start) => row.saturating_sub(start) as f64,
-            Term::Impulse(only) => f64::from(row == only),
+    pub fn extended(&self, steps: usize) -> Extended {
+        let values = |own: &Exogenous| {
+            (0..self.panel.rows() + steps).map(|row| own.future.value(self.panel.column(own.position), row)).collect()
+        };
+        let later = self.seasons.last().zip(self.seasonal).into_iter();
+        let later =
+            later.flat_map(|(&last, period)| (1..=steps).map(move |step| ((last as usize + step) % period) as u32));
+        Extended {
+            values: self.exogenous.iter().map(values).collect(),
+            seasons: self.seasons.iter().copied().chain(later).collect(),
         }
     }
 
-    /// The position in the panel of the series behind a term.
-    pub fn source(&self, term: Term) -> Option<usize> {
+    pub fn column<'a>(&'a self, term: Term, extended: Option<&'a Extended>) -> Column<'a> {
+        let series = |j: usize| {
+            let Exogenous { position, size, .. } = self.exogenous[j];
+            let values = extended.map_or(self.panel.column(position), |own| &own.values[j]);
+            Series { name: self.name_of(j), values, size }
+        };
         match term {
-            Term::Exog(series) | Term::WeakLevel(series) | Term::WeakChange { series, .. } => Some(series),
-            _ => None,
+            Term::Constant => Column::constant(),
+            Term::Trend => Column::trend(),
+            Term::Season { season, period } => {
+                let seasons = extended.map_or(&self.seasons, |own| &own.seasons);
+                Column::constant().within(Regime::Labelled(seasons, season as u32)).less(1.0 / period as f64)
+            }
+            Term::Exog(j) => Column::level(series(j)),
+            Term::WeakLevel(j) => Column::level(series(j)).lagged(1),
+            Term::WeakChange { series: j, lag } => Column::change(series(j)).lagged(lag as isize),
+            Term::Step(start) => Column::constant().within(Regime::From(start)),
+            Term::BrokenTrend(start) => Column::trend().lagged(start as isize).within(Regime::From(start)),
+            Term::Impulse(row) => Column::constant().within(Regime::Only(row)),
+        }
+    }
+
+    /// What a model with a constant takes off a term.
+    pub fn centre(&self, term: Term) -> f64 {
+        match term {
+            Term::Trend => self.panel.rows() as f64 / 2.0,
+            Term::Exog(j) | Term::WeakLevel(j) => self.exogenous[j].mean,
+            _ => 0.0,
         }
     }
 
     pub fn name(&self, term: Term) -> String {
-        let (names, stamps) = (self.panel.names(), self.panel.stamps());
+        let stamps = self.panel.stamps();
         match term {
             Term::Constant => "const".into(),
             Term::Trend => "trend".into(),
             Term::Season { season, .. } => format!("season {}", season + 1),
-            Term::Exog(series) | Term::WeakLevel(series) => names[series].clone(),
-            Term::WeakChange { series, lag: 0 } => format!("d.{}", names[series]),
-            Term::WeakChange { series, lag } => format!("d.{}(-{lag})", names[series]),
+            Term::Exog(series) | Term::WeakLevel(series) => self.name_of(series).into(),
+            Term::WeakChange { series, lag: 0 } => format!("d.{}", self.name_of(series)),
+            Term::WeakChange { series, lag } => format!("d.{}(-{lag})", self.name_of(series)),
             Term::Step(row) => format!("step {}", stamps[row]),
             Term::BrokenTrend(row) => format!("trend {}", stamps[row]),
             Term::Impulse(row) => format!("impulse {}", stamps[row]),

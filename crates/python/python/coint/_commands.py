@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Method = Literal["bootstrap", "johansen", "high-dim"]
 Terms = Literal["none", "constant", "trend"]
+Inference = Literal["bootstrap", "asymptotic"]
 
 
 def rank(
@@ -68,6 +69,8 @@ def vecm(
     draws: int | None = None,
     level: float = 0.05,
     diagnostics: bool = True,
+    inference: Inference = "bootstrap",
+    weighted: bool = False,
     **options: Unpack[ModelOptions],
 ) -> results.Vecm:
     """Fits a vector error-correction model, tests restrictions, and forecasts.
@@ -76,7 +79,9 @@ def vecm(
         rank: The number of relations. By default, the verdict of `coint.rank`.
         restrict: Linear restrictions, such as "beta[1,x] + beta[1,y] = 0" or "alpha[*,x] = 0".
         horizon: The number of steps of the responses and forecasts.
-        draws: Bootstrap draws; 0 skips the bands.
+        draws: Bootstrap draws; 0 takes the sandwich and skips the bands.
+        inference: "asymptotic" gives the textbook errors and p-values, which assume constant volatility.
+        weighted: Estimate with the volatility weights of the verdict.
         level: Bands and intervals cover 1 - level.
         **options: See `ModelOptions`.
     """
@@ -93,6 +98,8 @@ def var(
     draws: int | None = None,
     level: float = 0.05,
     diagnostics: bool = True,
+    inference: Inference = "bootstrap",
+    weighted: bool = False,
     **options: Unpack[ModelOptions],
 ) -> results.Var:
     """Fits a VAR in levels, with lag selection up to `max_lags` and Granger causality. See `vecm` for the rest."""
@@ -112,6 +119,8 @@ def report(
     level: float = 0.05,
     statistic: str | None = None,
     bootstrap: Literal["weighted", "wild", "iid"] = "weighted",
+    inference: Inference = "bootstrap",
+    weighted: bool = False,
     **options: Unpack[ModelOptions],
 ) -> results.Study:
     """Runs a whole study, from unit roots to forecasts. Its `html` is one self-contained page."""
@@ -125,13 +134,16 @@ def unit_root(
     diff_lags: int | None = None,
     bandwidth: int | None = None,
     level: float = 0.05,
+    inference: Inference = "bootstrap",
+    draws: int | None = None,
     **options: Unpack[DataOptions],
 ) -> results.UnitRoots:
-    """Tests each series by ADF, DF-GLS, Phillips-Perron and KPSS.
+    """Tests each series by ADF, DF-GLS, Phillips-Perron and KPSS, and states its order of integration.
 
     Args:
-        diff_lags: The lagged changes in the regression. By default, by Akaike's criterion.
+        diff_lags: The lagged changes in the regression. By default, by the modified AIC.
         bandwidth: That of the Bartlett kernel. By default, by Newey and West's rule.
+        inference: "asymptotic" gives the textbook p-values, with lags by AIC.
         **options: See `DataOptions`.
     """
     return results.UnitRoots(analyse("unit_root", locals()))
@@ -145,6 +157,8 @@ def engle_granger(
     bandwidth: int | None = None,
     leads: int | None = None,
     level: float = 0.05,
+    inference: Inference = "bootstrap",
+    draws: int | None = None,
     **options: Unpack[DataOptions],
 ) -> results.EngleGranger:
     """Regresses the first series on the others by OLS, DOLS (with `leads` leads and lags) and FMOLS, and tests it."""
@@ -160,6 +174,7 @@ def scan(
     with_: Names = (),
     groups: Mapping[str, Any] | None = None,
     holdout: Any = None,
+    inference: Inference = "bootstrap",
     lags: Lags = "auto",
     trend: Trend = "constant",
     draws: int | None = None,

@@ -26,14 +26,17 @@ __all__ = [
     "Granger",
     "HighDim",
     "Holdout",
+    "Interval",
     "Johansen",
     "LagChoice",
     "LagSelection",
+    "MatrixInterval",
     "Model",
     "Note",
     "Placebo",
     "PriceShare",
     "Rank",
+    "RankEvidence",
     "RankFields",
     "RankHypothesis",
     "RankStep",
@@ -70,7 +73,7 @@ __all__ = [
 
 
 class Band(Part):
-    """The ends of pointwise intervals, by horizon, response and shock."""
+    """The ends of intervals for a list of matrices: by horizon, response and shock, or by lag, equation and series."""
 
     lower: Array
     """The lower ends."""
@@ -79,11 +82,10 @@ class Band(Part):
 
 
 class Bands(Part):
-    """Hall's (1992) percentile intervals of the impulse responses, from a bootstrap of the residuals in which the
-    whole model is estimated again."""
+    """Pointwise intervals of the impulse responses Ψ_h·L."""
 
     block_length: int
-    """The number of consecutive residuals that were drawn together."""
+    """The number of consecutive residuals in a block."""
     draws: int
     """The number of draws."""
     generalised_response: Band
@@ -213,12 +215,22 @@ class CcaFields(Part):
 
 
 class ChiSquared(Part):
-    """A test against the χ² law."""
+    """A test whose textbook law is χ²."""
 
+    asymptotic_p_value: float | None
+    """The textbook p-value, where another one decides."""
+    critical_value: float | None
+    """The value beyond which the test rejects at the chosen level, where its law gives one."""
     df: int
     """The degrees of freedom."""
+    draws: int | None
+    """The number of simulated statistics behind a bootstrap p-value."""
+    is_close_call: bool | None
+    """Whether that p-value is within simulation error of the level, so that another seed may change the verdict."""
     p_value: float
-    """The p-value."""
+    """The probability, under the null hypothesis, of a statistic at least as extreme."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where that p-value came from."""
     statistic: float
     """The statistic."""
 
@@ -230,9 +242,13 @@ class Coefficients(Part):
     """The constant, and the coefficient of a trend that counts rows from 1."""
     slopes: Array
     """The coefficient of each regressor."""
+    slopes_interval: Interval | None
+    """The intervals of the slopes, for DOLS and FMOLS."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where the errors and intervals came from."""
     standard_errors: Array
-    """Their standard errors. Those of DOLS and FMOLS use the long-run variance; those of OLS are the textbook ones,
-    and too small for tests."""
+    """Their standard errors. For DOLS and FMOLS, those that give the intervals under the normal law; for OLS, the
+    textbook ones, which are too small for tests."""
 
 
 class DetectionLimit(Part):
@@ -249,7 +265,7 @@ class Diagnostics(Part):
     arch: list[ChiSquared | None]
     """No ARCH up to lag 4 in each series (Engle 1982)."""
     lm: ChiSquared | None
-    """No autocorrelation up to lag 4, by Breusch and Godfrey's auxiliary regression."""
+    """No autocorrelation up to lag 4, by Breusch and Godfrey's auxiliary regression: T(K − tr Σ̃Σ⁻¹)."""
     normality: ChiSquared
     """Normal skewness and kurtosis of the Cholesky-standardised residuals (Jarque and Bera)."""
     portmanteau: ChiSquared | None
@@ -269,6 +285,8 @@ class EngleGrangerFields(Part):
     """Dynamic OLS."""
     fmols: Coefficients
     """Fully modified OLS."""
+    is_stationary_alone: bool
+    """Whether the test rejects only because the first series is stationary by itself."""
     leads: int
     """The leads and lags of DOLS."""
     level: float
@@ -279,6 +297,8 @@ class EngleGrangerFields(Part):
     """Phillips and Ouliaris's (1990) Z_t."""
     sample: Sample
     """The data."""
+    seed: int
+    """The seed of the bootstraps."""
     test: Test
     """Engle and Granger's (1987) ADF test of the OLS residuals."""
     trend: Literal["none", "constant", "trend"]
@@ -296,6 +316,8 @@ class Forecast(Part):
     """The lower ends of the intervals."""
     mean: Array
     """The expected levels."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where the intervals came from."""
     standard_error: Array
     """Their standard errors."""
     upper: Array
@@ -303,16 +325,26 @@ class Forecast(Part):
 
 
 class Granger(Part):
-    """The F test that no lag of one series is in the equation of another."""
+    """The test that one series does not help to predict another."""
 
+    asymptotic_p_value: float | None
+    """The textbook p-value, where another one decides."""
     cause: str
     """The series whose lags are tested."""
+    critical_value: float | None
+    """The value beyond which the test rejects at the chosen level, where its law gives one."""
+    draws: int | None
+    """The number of simulated statistics behind a bootstrap p-value."""
     effect: str
     """The series whose equation they are in."""
+    is_close_call: bool | None
+    """Whether that p-value is within simulation error of the level, so that another seed may change the verdict."""
     p_value: float
-    """Its p-value."""
+    """The probability, under the null hypothesis, of a statistic at least as extreme."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where that p-value came from."""
     statistic: float
-    """The F statistic."""
+    """The statistic."""
 
 
 class HighDim(Part):
@@ -343,8 +375,19 @@ class Holdout(Part):
     """The ADF p-value of a unit root in the spread."""
     rows: int
     """The number of those rows."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where that p-value came from."""
     spread_ratio: float
     """Its root mean square about the earlier mean, in earlier standard deviations. Near 1 is good."""
+
+
+class Interval(Part):
+    """The ends of intervals, each in the shape of the estimates."""
+
+    lower: Array
+    """The lower ends."""
+    upper: Array
+    """The upper ends."""
 
 
 class Johansen(Part):
@@ -388,6 +431,15 @@ class LagSelection(Part):
     """[AIC, BIC, HQ] for the orders 1, 2, …."""
     hq: int
     """The order that Hannan–Quinn chooses."""
+
+
+class MatrixInterval(Part):
+    """The ends of intervals, each in the shape of the estimates."""
+
+    lower: Array
+    """The lower ends."""
+    upper: Array
+    """The upper ends."""
 
 
 class Model(Part):
@@ -447,6 +499,15 @@ class PriceShare(Part):
     """The series."""
 
 
+class RankEvidence(Part):
+    """The test that chose a model's rank."""
+
+    finding: str
+    """Its verdict in words."""
+    tests: list[Test]
+    """The tests of rank 0, 1, … up to the first that was not rejected."""
+
+
 class RankFields(Part):
     """The cointegration rank of a panel, and the evidence for it."""
 
@@ -502,6 +563,8 @@ class RankHypothesis(Part):
 class RankStep(Part):
     """The bootstrap test of one rank."""
 
+    asymptotic_p_value: float | None
+    """The textbook p-value, where another one decides."""
     critical_value: float | None
     """The value beyond which the test rejects at the chosen level, where its law gives one."""
     decided_by: str
@@ -514,6 +577,8 @@ class RankStep(Part):
     """The max-eigenvalue statistic, on the rows as the bootstrap weights them."""
     p_value: float
     """The probability, under the null hypothesis, of a statistic at least as extreme."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where that p-value came from."""
     statistic: float
     """The statistic."""
     trace: float
@@ -523,16 +588,26 @@ class RankStep(Part):
 class Restriction(Part):
     """The likelihood-ratio test of the restrictions, given the rank."""
 
+    asymptotic_p_value: float | None
+    """The textbook p-value, where another one decides."""
     bootstrap: Test | None
-    """The same statistic against a wild bootstrap of the restricted model."""
+    """That bootstrap, if it ran."""
+    critical_value: float | None
+    """The value beyond which the test rejects at the chosen level, where its law gives one."""
     df: int
     """The degrees of freedom."""
+    draws: int | None
+    """The number of simulated statistics behind a bootstrap p-value."""
+    is_close_call: bool | None
+    """Whether that p-value is within simulation error of the level, so that another seed may change the verdict."""
     is_identified: bool
     """Whether the restrictions determine α and β, once the scale of each relation is fixed."""
     p_value: float
-    """The p-value."""
+    """The probability, under the null hypothesis, of a statistic at least as extreme."""
     restrictions: list[str]
     """The restrictions as they were written."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where that p-value came from."""
     statistic: float
     """The statistic."""
 
@@ -656,10 +731,12 @@ class SensitivityFields(Part):
 
 
 class SeriesRoots(Part):
-    """The tests of one series, with asymptotic p-values."""
+    """The tests of one series."""
 
     adf: Test
     """Said and Dickey (1984). The null hypothesis is a unit root."""
+    adf_of_changes: Test | None
+    """ADF of the series' changes, unless there are too few."""
     df_gls: Test
     """Elliott, Rothenberg and Stock (1996). The null hypothesis is a unit root."""
     diff_lags: int
@@ -670,6 +747,8 @@ class SeriesRoots(Part):
     """The bandwidth of KPSS."""
     name: str
     """The series."""
+    order: int | None
+    """The order of integration: 0 if ADF rejects in levels, 1 if it rejects in changes, and else 2."""
     phillips_perron: Test
     """Phillips and Perron (1988). The null hypothesis is a unit root."""
     phillips_perron_bandwidth: int
@@ -677,16 +756,17 @@ class SeriesRoots(Part):
 
 
 class SeriesTests(Part):
-    """Three likelihood-ratio tests of one series' role in the relations (Johansen and Juselius 1990, 1992)."""
+    """Three likelihood-ratio tests of one series' role in the relations (Johansen and Juselius 1990, 1992). Each is
+    bootstrapped from the model that is fitted under its own hypothesis."""
 
     exclusion: ChiSquared | None
-    """It is in no relation."""
+    """It is in no relation: its row of β is 0."""
     series: str
     """The series."""
     stationarity: ChiSquared | None
     """It is a relation by itself, with the restricted deterministic terms."""
     weak_exogeneity: ChiSquared | None
-    """It adjusts to no relation."""
+    """It adjusts to no relation: its row of α is 0."""
 
 
 class Side(Part):
@@ -746,6 +826,8 @@ class Subset(Part):
 class Test(Part):
     """A statistic with its p-value."""
 
+    asymptotic_p_value: float | None
+    """The textbook p-value, where another one decides."""
     critical_value: float | None
     """The value beyond which the test rejects at the chosen level, where its law gives one."""
     draws: int | None
@@ -754,6 +836,8 @@ class Test(Part):
     """Whether that p-value is within simulation error of the level, so that another seed may change the verdict."""
     p_value: float
     """The probability, under the null hypothesis, of a statistic at least as extreme."""
+    source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where that p-value came from."""
     statistic: float
     """The statistic."""
 
@@ -765,6 +849,8 @@ class UnitRootsFields(Part):
     """The level."""
     sample: Sample
     """The data."""
+    seed: int
+    """The seed of the bootstraps."""
     series: list[SeriesRoots]
     """The tests of each series."""
     trend: Literal["none", "constant", "trend"]
@@ -774,26 +860,34 @@ class UnitRootsFields(Part):
 
 
 class VarFields(Part):
-    """A fitted VAR in levels."""
+    """A `Var` with all that its `Outlook` asks for."""
 
     bands: Bands | None
     """Bootstrap bands of both."""
     coefficient_errors: Array
-    """The standard errors of the coefficients, with T less the regressors as divisor."""
+    """The standard errors of the coefficients. The textbook ones have T less the regressors as divisor."""
+    coefficient_p_values: list[list[list[float | None]]]
+    """The p-value of 0 for each of them."""
     coefficients: Array
     """A₁ … A_k of the VAR in levels, by equation and series."""
+    coefficients_interval: Band
+    """Their intervals."""
     diagnostics: Diagnostics | None
     """Tests of the residuals."""
     forecast: Forecast
     """The forecasts."""
     generalised_response: Array
-    """The responses of Pesaran and Shin (1998), which do not depend on the order of the series."""
+    """The responses Ψ_h·Σeⱼ/σⱼ of Pesaran and Shin (1998), which do not depend on the order of the series."""
     granger: list[Granger]
     """Granger causality between every two series."""
     impulse_response: Array
     """The response of each level to a one-deviation Cholesky shock, by horizon from 0, response and shock."""
+    interval_source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where the standard errors, intervals and p-values of the coefficients came from."""
     is_stable: bool
     """Whether every root is inside the unit circle."""
+    is_weighted: bool
+    """Whether the rows were weighted by their volatility."""
     lag_choice: LagChoice
     """How it was chosen."""
     lag_selection: LagSelection
@@ -803,11 +897,11 @@ class VarFields(Part):
     level: float
     """One less the coverage of bands and intervals."""
     log_likelihood: float
-    """The Gaussian log-likelihood."""
+    """The Gaussian log-likelihood, with the variance of each row that its weight implies."""
     model: Model
     """The model."""
     observations: int
-    """T = rows − k."""
+    """T, the rows less k and less any that span a gap."""
     roots: Array
     """The roots of the companion matrix as (real, imaginary), but for the K − r unit roots."""
     sample: Sample
@@ -824,6 +918,8 @@ class VarFields(Part):
     """The share of each Cholesky shock in the forecast variance, by horizon from 1, series and shock."""
     warnings: list[Note]
     """What the reader should know besides."""
+    weighted_error_ratio: float | None
+    """The factor by which volatility weights would typically shrink the standard errors of β, or of a VAR's A₁."""
 
 
 class Variant(Part):
@@ -838,20 +934,28 @@ class Variant(Part):
 
 
 class VecmFields(Part):
-    """A vector error-correction model, fitted by Gaussian maximum likelihood (Johansen 1995)."""
+    """A `Vecm` with all that its `Outlook` asks for."""
 
     alpha: Array
     """How each series adjusts to each relation."""
     alpha_errors: Array | None
     """The standard errors of α, if it is identified."""
+    alpha_interval: MatrixInterval | None
+    """Its intervals."""
+    alpha_p_values: list[list[float | None]] | None
+    """The p-value of 0 for each of its entries."""
     bands: Bands | None
     """Bootstrap bands of both."""
     beta: Array
     """The relations, one in each column. Without restrictions the first r rows are the identity."""
     beta_errors: Array | None
     """The standard errors of β, if it is identified."""
+    beta_interval: MatrixInterval | None
+    """Its intervals."""
     beta_names: list[str]
     """The names of the rows of β: the series, then the restricted terms."""
+    beta_p_values: list[list[float | None]] | None
+    """The p-value of 0 for each of its entries."""
     coefficients: Array
     """A₁ … A_k of the VAR in levels, by equation and series."""
     common_trends: Array
@@ -863,12 +967,16 @@ class VecmFields(Part):
     gamma: Array
     """Γ₁ … Γ_{k−1}, by equation and series."""
     generalised_response: Array
-    """The responses of Pesaran and Shin (1998), which do not depend on the order of the series."""
+    """The responses Ψ_h·Σeⱼ/σⱼ of Pesaran and Shin (1998), which do not depend on the order of the series."""
     half_lives: list[float | None]
     """The lag at which each relation's autocorrelation, as the model implies it, first falls to ½; `None` if it
     never does."""
     impulse_response: Array
     """The response of each level to a one-deviation Cholesky shock, by horizon from 0, response and shock."""
+    interval_source: Literal["asymptotic", "sandwich", "bootstrap", "placebo"]
+    """Where the standard errors, intervals and p-values of the coefficients came from."""
+    is_weighted: bool
+    """Whether the rows were weighted by their volatility."""
     lag_choice: LagChoice
     """How that order was chosen."""
     lags: int
@@ -876,17 +984,19 @@ class VecmFields(Part):
     level: float
     """One less the coverage of bands and intervals."""
     log_likelihood: float
-    """The Gaussian log-likelihood."""
+    """The Gaussian log-likelihood, with the variance of each row that its weight implies."""
     long_run_impact: Array | None
     """C = β⊥(α⊥'Γβ⊥)⁻¹α⊥', the lasting effect on each series of each shock; `None` for an I(2) model."""
     model: Model
     """The model."""
     observations: int
-    """T = rows − k."""
+    """T, the rows less k and less any that span a gap."""
     price_shares: list[PriceShare]
     """With one common trend, each series' part in it."""
     rank: int
     """The number of relations."""
+    rank_test: RankEvidence | None
+    """The test that chose it, unless it was given."""
     relations: list[str]
     """The relations as equations."""
     restriction: Restriction | None
@@ -902,15 +1012,21 @@ class VecmFields(Part):
     short_run: Array
     """Their coefficients, by equation."""
     short_run_errors: Array
-    """The standard errors of those."""
+    """The standard errors of the short-run coefficients."""
+    short_run_interval: MatrixInterval
+    """Their intervals."""
     short_run_names: list[str]
     """The names of the unrestricted terms and then the lagged changes."""
+    short_run_p_values: list[list[float | None]]
+    """The p-value of 0 for each of them."""
     sigma: Array
     """The covariance of the residuals, over T."""
     variance_decomposition: Array
     """The share of each Cholesky shock in the forecast variance, by horizon from 1, series and shock."""
     warnings: list[Note]
     """What the reader should know besides."""
+    weighted_error_ratio: float | None
+    """The factor by which volatility weights would typically shrink the standard errors of β, or of a VAR's A₁."""
 
 
 class Volatility(Part):

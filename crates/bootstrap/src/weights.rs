@@ -1,0 +1,102 @@
+//! Weights that even out the volatility of the rows.
+
+use coint_core::{Panel, Result};
+use coint_linalg::Matrix;
+use coint_monte_carlo::quantile_of_sorted;
+use coint_var_model::{Design, LagChoice, Regression, Spec};
+use serde::Serialize;
+use std::sync::OnceLock;
+
+/// One wild row takes a round for each few orders of magnitude; ordinary weights settle in two.
+const ROUNDS: usize = 5;
+/// The window holds about twice this many values, counted over all series.
+const WINDOW_VALUES: f64 = 50.0;
+/// No row counts more than three times a typical one, however calm it was.
+const VARIANCE_FLOOR: f64 = 1.0 / 9.0;
+
+/// A model laid over a panel, with the lag order that its rule chose.
+#[derive(Debug, Clone)]
+pub struct Specified {
+    /// The design, without weights.
+    pub design: Design,
+    /// How its order was chosen.
+    pub lag_choice: LagChoice,
+    weights: OnceLock<Result<Vec<f64>>>,
+}
+
+impl Specified {
+    /// Applies `spec`, whose lag rule may choose up to the order `most`.
+    pub fn new(panel: &Panel, spec: &Spec, most: Option<usize>) -> Result<Self> {
+        let (design, weights) = (Design::new(panel, spec)?, OnceLock::new());
+        let weighted =
+            || weights.get_or_init(|| volatility_weights(design.series())).clone().map(|own| design.weighted(&own));
+        let lag_choice = LagChoice::new(&design, spec.lags, most, weighted)?;
+        let design = if lag_choice.lags == design.lags() { design } else { design.with_lags(lag_choice.lags)? };
+        Ok(Self { design, lag_choice, weights })
+    }
+
+    /// Its regression, with volatility weights or without.
+    pub fn regress(&self, is_weighted: bool) -> Result<Regression> {
+        if is_weighted { self.design.weighted(self.weights()?).regress() } else { self.design.regress() }
+    }
+
+    /// The [`volatility_weights`] of its series.
+    pub fn weights(&self) -> Result<&[f64]> {
+        self.weights.get_or_init(|| volatility_weights(self.design.series())).as_deref().map_err(Clone::clone)
+    }
+}
+
+/// How much the common volatility moved over the sample.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
+pub struct Volatility {
+    /// The volatility that 5% of the dates exceed, over the one that 95% exceed.
+    /// Chance alone gives about 1.3.
+    pub range: f64,
+}
+
+impl Volatility {
+    /// Measures the range of these [`volatility_weights`].
+    pub fn of(weights: &[f64]) -> Self {
+        let mut sorted = weights.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        Self { range: quantile_of_sorted(&sorted, 0.95) / quantile_of_sorted(&sorted, 0.05) }
+    }
+}
+
+/// One weight for each change in the `series`: the inverse of the local volatility.
+///
+/// q_t is the squared Mahalanobis length of the centred change, and v_t its mean over ±round(50/K) rows,
+/// floored at a ninth of the median; w_t ∝ 1/√v_t. The mean and covariance are estimated again with these
+/// weights, five times in all.
+pub fn volatility_weights(series: &Panel) -> Result<Vec<f64>> {
+    let plain = Design::new(series, &Spec::default())?;
+    let (variables, open) = (|| plain.unrestricted().chain(plain.changes(0..1)), plain.observed().collect::<Vec<_>>());
+    let (rows, reach) = (plain.rows().len(), (WINDOW_VALUES / series.series() as f64).round_ties_even() as usize);
+    // Dates on which nothing moved say nothing about the typical volatility, and may be the majority.
+    let moved: Vec<usize> =
+        (0..open.len()).filter(|&i| series.columns().any(|x| x[open[i]] != x[open[i] + 1])).collect();
+    let mut weights = vec![1.0; rows];
+    for _ in 0..ROUNDS {
+        let (factor, mut lengths) = (plain.weighted(&weights).columns(variables()).factor()?, Vec::with_capacity(rows));
+        for (_, data) in plain.columns(variables()).chunks(0..rows) {
+            let whitened = factor.lower().solve_lower(data.transpose());
+            lengths.extend(whitened.get(1.., ..).col_iter().map(|change| change.squared_norm_l2()));
+        }
+        let variances = local_means(&open.iter().map(|&t| lengths[t]).collect::<Vec<_>>(), reach);
+        let mut typical: Vec<f64> = moved.iter().map(|&i| variances[i]).collect();
+        let median = typical.select_nth_unstable_by(moved.len() / 2, f64::total_cmp).1.max(f64::MIN_POSITIVE);
+        for (&t, variance) in open.iter().zip(variances) {
+            weights[t] = (variance / median).max(VARIANCE_FLOOR).sqrt().recip();
+        }
+    }
+    Ok(weights)
+}
+
+/// Means over ±`reach`, mirrored at the ends. Each is summed afresh, since a running sum would keep
+/// the rounding error of one wild outlier for ever.
+fn local_means(values: &[f64], reach: usize) -> Vec<f64> {
+    let reach = reach.min(values.len());
+    let (head, tail) = (values[..reach].iter().rev(), values[values.len() - reach..].iter().rev());
+    let padded: Vec<f64> = head.chain(values).chain(tail).copied().collect();
+    padded.windows(2 * reach + 1).map(coint_linalg::mean).collect()
+}

@@ -1,0 +1,145 @@
+use crate::Estimate;
+use crate::responses::{by_step, generalised};
+use coint_bootstrap::{Tails, block_length};
+use coint_core::{Array, Level, Opt, Result, ensure};
+use coint_linalg::{Mat, Matrix, dot};
+use coint_monte_carlo::{Rng, Run, Stream, normal};
+use coint_var_model::Dynamics;
+use serde::Serialize;
+
+/// The kept tails of all responses take at most 2 GB.
+const MOST_KEPT: usize = 250_000_000;
+/// With fewer blocks the t law's tail makes a band useless, and more than the most change nothing.
+const BLOCKS: std::ops::RangeInclusive<usize> = 5..=48;
+/// Blocks that do not overlap, with no taper, need to be so many times as long as those of Politis and White.
+const BLOCK_STRETCH: usize = 3;
+/// Their rule misses a weak but lasting dependence in the squares, which is that of a market's volatility.
+const LEAST_BLOCK: usize = 80;
+
+/// The ends of intervals for a list of matrices: by horizon, response and shock, or by lag, equation and series.
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
+pub struct Band {
+    /// The lower ends.
+    #[serde(with = "Array")]
+    pub lower: Vec<Mat<f64>>,
+    /// The upper ends.
+    #[serde(with = "Array")]
+    pub upper: Vec<Mat<f64>>,
+}
+
+/// Pointwise intervals of the impulse responses Ψ_h·L.
+///
+/// The coefficients come from the model's wild bootstrap, mirrored about the estimate as in Hall's (1992) interval,
+/// which turns their bias into a correction, and stretched as far as their t-ratios exceed the normal law.
+/// Random signs leave each date's squares, and so L, nearly the same in every
+/// draw. So L is drawn apart: the sample is cut into blocks, longer if volatility clusters, and Σ moves by a random
+/// combination of the blocks' own covariances, with the tail of the t law for so many blocks (after Ibragimov and
+/// Müller 2010).
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
+pub struct ResponseBands {
+    /// The band of the Cholesky responses.
+    pub impulse_response: Band,
+    /// The band of the generalised responses.
+    pub generalised_response: Band,
+    /// The number of draws.
+    pub draws: usize,
+    /// The number of consecutive residuals in a block.
+    pub block_length: usize,
+}
+
+/// All that bands at any horizon need.
+#[derive(Debug)]
+pub(crate) struct BandDraws {
+    dynamics: Vec<Dynamics>,
+    /// What the draws' errors are multiplied by, since they are not studentised.
+    stretch: f64,
+    /// The factor of Σ over T less the regressors.
+    root: Mat<f64>,
+    /// Each block's part in Σ less its fair share, in units where Σ = I.
+    blocks: Vec<Mat<f64>>,
+    block_length: usize,
+    level: Level,
+    seed: u64,
+}
+
+impl BandDraws {
+    pub fn new(estimate: &Estimate, dynamics: Vec<Dynamics>, stretch: f64) -> Result<Self> {
+        let (count, size, level) = (estimate.root.nrows(), estimate.observations, estimate.level);
+        let longest = MOST_KEPT / (4 * count * count * Tails::kept(dynamics.len(), level));
+        ensure(format!("{} for these bands", Opt::Horizon), estimate.outlook.horizon, 0..=longest)?;
+        let standard = estimate.root.solve_lower(estimate.residuals().transpose());
+        let parts = (size / LEAST_BLOCK.max(BLOCK_STRETCH * block_length(&standard)))
+            .clamp(*BLOCKS.start(), *BLOCKS.end())
+            .min(size);
+        let block = |part: usize| {
+            let own = standard.get(.., part * size / parts..(part + 1) * size / parts);
+            (own.times_t(own) - Mat::<f64>::identity(count, count).scaled(own.ncols() as f64)).scaled(1.0 / size as f64)
+        };
+        // Few blocks can agree by chance. No entry of Σ is known better than in a Gaussian sample.
+        let blocks: Vec<Mat<f64>> = (0..parts).map(block).collect();
+        let raised = Mat::from_fn(count, count, |i, j| {
+            let variance = blocks.iter().map(|block| block[(i, j)].powi(2)).sum::<f64>().max(f64::MIN_POSITIVE);
+            (if i == j { 2.0 } else { 1.0 } * (parts - 1) as f64 / (parts * size) as f64 / variance)
+                .max(1.0)
+                .sqrt()
+                .min(1e8)
+        });
+        let (fit, design) = (&estimate.fitted.fit, estimate.design());
+        let spent = fit.regressors() as f64 + (fit.rank() * (design.blocks().right - fit.rank())) as f64 / count as f64;
+        Ok(Self {
+            dynamics,
+            stretch,
+            root: estimate.root.scaled((size as f64 / (size as f64 - spent)).sqrt()),
+            blocks: blocks
+                .iter()
+                .map(|block| Mat::from_fn(count, count, |i, j| block[(i, j)] * raised[(i, j)]))
+                .collect(),
+            block_length: size / parts,
+            level,
+            seed: estimate.run.seed,
+        })
+    }
+
+    /// L·N, where NN' = I + D to first order and N has a positive diagonal whatever D is.
+    fn draw_root(&self, rng: &mut Rng) -> Mat<f64> {
+        let (count, parts) = (self.root.nrows(), self.blocks.len());
+        let spread: Vec<f64> = (1..parts).map(|_| normal(rng)).collect();
+        let tail = (parts as f64 / dot(&spread, &spread)).sqrt();
+        let change = self
+            .blocks
+            .iter()
+            .fold(Mat::<f64>::zeros(count, count), |sum, block| sum + block.scaled(tail * normal(rng)));
+        let entry = |i: usize, j: usize| match i.cmp(&j) {
+            std::cmp::Ordering::Greater => change[(i, j)],
+            order => f64::from(order.is_eq()) * (change[(i, j)] / 2.0).min(50.0).exp(),
+        };
+        self.root.times(Mat::from_fn(count, count, entry))
+    }
+
+    pub fn bands(&self, estimate: &Dynamics, horizon: usize) -> ResponseBands {
+        let (count, mut rng) = (self.root.nrows(), Run::seeded(self.seed).rng(Stream::Covariances, 0));
+        let (height, unit) = ((horizon + 1) * count, estimate.responses(&Mat::identity(count, count), horizon));
+        let (mut tails, mut entries) = (Tails::new(2 * height * count, self.dynamics.len(), self.level), vec![]);
+        for dynamics in &self.dynamics {
+            let root = self.draw_root(&mut rng);
+            let orthogonal =
+                unit.times(&root).scaled(1.0 + self.stretch) - dynamics.responses(&root, horizon).scaled(self.stretch);
+            entries.clear();
+            for responses in [generalised(&orthogonal, &root), orthogonal].iter().rev() {
+                (0..count).for_each(|shock| entries.extend(responses.col_as_slice(shock)));
+            }
+            tails.add(&mut entries);
+        }
+        let end = |kind: usize, side: usize| {
+            by_step(&Mat::from_fn(height, count, |i, j| tails.ends((kind * count + j) * height + i)[side]))
+        };
+        let [impulse_response, generalised_response] =
+            [0, 1].map(|kind| Band { lower: end(kind, 0), upper: end(kind, 1) });
+        ResponseBands {
+            impulse_response,
+            generalised_response,
+            draws: self.dynamics.len(),
+            block_length: self.block_length,
+        }
+    }
+}
