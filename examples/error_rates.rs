@@ -6,7 +6,7 @@
 use coint::{Errors, RankTest, Run, Simulation};
 
 fn main() -> coint::Result<()> {
-    let runs = std::env::args().nth(1).and_then(|runs| runs.parse().ok()).unwrap_or(400);
+    let runs = std::env::args().nth(1).and_then(|runs| runs.parse().ok()).unwrap_or(300);
     let designs = [
         (2, 250, 0, Errors::Gaussian, 0.0),
         (5, 500, 0, Errors::Garch, 0.0),

@@ -164,7 +164,7 @@ pub fn rates(rows: usize, errors: Errors, inference: Inference, runs: usize) -> 
 }
 
 fn main() -> Result<()> {
-    let runs = std::env::args().nth(1).and_then(|runs| runs.parse().ok()).unwrap_or(500);
+    let runs = std::env::args().nth(1).and_then(|runs| runs.parse().ok()).unwrap_or(400);
     let designs =
         [(35, Errors::Gaussian), (100, Errors::Gaussian), (250, Errors::Break), (400, Errors::Garch), (400, Errors::T)];
     let both = |(rows, errors)| {

@@ -1,5 +1,6 @@
 use crate::Estimate;
 use crate::responses::{by_step, generalised};
+use crate::volatility::clustering;
 use coint_bootstrap::{Tails, block_length};
 use coint_core::{Array, Level, Opt, Result, ensure};
 use coint_linalg::{Mat, Matrix, dot};
@@ -75,11 +76,13 @@ impl BandDraws {
             let own = standard.get(.., part * size / parts..(part + 1) * size / parts);
             (own.times_t(own) - Mat::<f64>::identity(count, count).scaled(own.ncols() as f64)).scaled(1.0 / size as f64)
         };
-        // Few blocks can agree by chance. No entry of Σ is known better than in a Gaussian sample.
+        // Few blocks can agree by chance. No entry of Σ is known better than in a Gaussian sample with such clustering.
+        let squares: Vec<f64> = standard.column_lengths().iter().map(|length| length * length / count as f64).collect();
+        let diagonal = 2.0 + clustering(&squares);
         let blocks: Vec<Mat<f64>> = (0..parts).map(block).collect();
         let raised = Mat::from_fn(count, count, |i, j| {
             let variance = blocks.iter().map(|block| block[(i, j)].powi(2)).sum::<f64>().max(f64::MIN_POSITIVE);
-            (if i == j { 2.0 } else { 1.0 } * (parts - 1) as f64 / (parts * size) as f64 / variance)
+            (if i == j { diagonal } else { 1.0 } * (parts - 1) as f64 / (parts * size) as f64 / variance)
                 .max(1.0)
                 .sqrt()
                 .min(1e8)

@@ -3,7 +3,7 @@ use crate::estimate::observed_rows;
 use crate::form::Rows;
 use crate::volatility::Variance;
 use coint_core::{Inference, PValueSource, Stamp};
-use coint_linalg::{Mat, Matrix, dot, mean};
+use coint_linalg::{Factor, Mat, Matrix, concat, dot, mean, null_space};
 use coint_monte_carlo::statrs::distribution::{ContinuousCDF, StudentsT};
 use coint_monte_carlo::{Run, Stream, fill_signs, normal_quantile};
 use coint_regress::Sandwich;
@@ -75,10 +75,17 @@ impl Forecast {
 /// The variances by step and series, and the quantile at `probability` of an error of unit variance.
 fn robust_variances(estimate: &Estimate, levels: &[Vec<f64>], added: &Mat<f64>, probability: f64) -> (Mat<f64>, f64) {
     let (design, fit, (steps, count)) = (estimate.design(), &estimate.fitted.fit, added.shape());
-    let Rows { regressors, residuals, .. } = Rows::new(design, fit);
+    let Rows { data, regressors, residuals } = Rows::new(design, fit);
     let sandwich = Sandwich::new(regressors, &fit.factor);
     let corrected = sandwich.corrected(residuals, fit.regressors());
-    let mut variances = estimation_variances(estimate, levels, &sandwich, &corrected);
+    let future = design.ahead(design.variables(), levels, steps);
+    let mut parts = vec![(
+        sandwich.orthonormal,
+        Sandwich::new(fit.on_rows(future.as_ref()).0, &fit.factor).orthonormal,
+        corrected.clone(),
+    )];
+    parts.extend(free_levels(estimate, [&data, &future], &corrected));
+    let mut variances = estimation_variances(estimate, &parts);
 
     let unweighted =
         design.weights().map(|weights| corrected.rows_scaled(&weights.iter().map(|w| w.recip()).collect::<Vec<_>>()));
@@ -110,28 +117,40 @@ fn robust_variances(estimate: &Estimate, levels: &[Vec<f64>], added: &Mat<f64>, 
     )
 }
 
+/// Orthonormal regressors in the sample and ahead of it, and the residuals that their coefficients take up.
+type Part = (Mat<f64>, Mat<f64>, Mat<f64>);
+
+/// The part of β: the levels outside the relations, which take up α(α'Σ⁻¹α)⁻¹α'Σ⁻¹e_t.
+fn free_levels(estimate: &Estimate, rows: [&Mat<f64>; 2], residuals: &Mat<f64>) -> Option<Part> {
+    let (fit, blocks) = (&estimate.fitted.fit, estimate.design().blocks());
+    (1..blocks.right).contains(&fit.rank()).then_some(())?;
+    let outside = null_space(fit.beta.transpose());
+    let [past, future] =
+        rows.map(|own| concat![[fit.on_rows(own.as_ref()).0, own.get(.., blocks.right_start()..).times(&outside)]]);
+    let factor = Factor::of(past.as_ref()).ok()?;
+    let [past, future] =
+        [past, future].map(|own| Sandwich::new(own, &factor).orthonormal.get(.., fit.regressors()..).to_owned());
+    let loadings = estimate.root.solve_lower(&fit.alpha);
+    let basis = Sandwich::new(loadings.clone(), &Factor::of(loadings.as_ref()).ok()?).orthonormal;
+    Some((past, future, residuals.times(estimate.root.solve_lower_t(&basis)).times_t(estimate.root.times(&basis))))
+}
+
 /// An error δB in the coefficients moves the forecast by Σᵢ Ψ_{h−i}·δB·z_{T+i}, and δB = Σ_t e_t z_t'(Z'Z)⁻¹.
-fn estimation_variances(
-    estimate: &Estimate,
-    levels: &[Vec<f64>],
-    sandwich: &Sandwich,
-    corrected: &Mat<f64>,
-) -> Mat<f64> {
-    let (design, fit, (steps, count)) = (estimate.design(), &estimate.fitted.fit, (levels[0].len(), levels.len()));
-    let future =
-        Sandwich::new(fit.on_rows(design.ahead(design.variables(), levels, steps).as_ref()).0, &fit.factor).orthonormal;
-    // The products are taken in the order that has the fewer columns.
-    let leverages = (steps < future.ncols()).then(|| sandwich.orthonormal.times_t(&future));
-    let (mut rng, mut signs) = (Run::default().rng(Stream::ForecastErrors, 0), vec![0.0; corrected.nrows()]);
+fn estimation_variances(estimate: &Estimate, parts: &[Part]) -> Mat<f64> {
+    let (steps, (rows, count)) = (parts[0].1.nrows(), parts[0].2.shape());
     let mut inputs = Mat::zeros(steps * count, SIGNED_SUMS);
-    for sum in 0..SIGNED_SUMS {
-        fill_signs(&mut rng, &mut signs);
-        let signed = corrected.rows_scaled(&signs);
-        let pushes = leverages
-            .as_ref()
-            .map_or_else(|| signed.t_times(&sandwich.orthonormal).times_t(&future), |own| signed.t_times(own));
-        (0..steps)
-            .for_each(|h| inputs.col_as_slice_mut(sum)[h * count..][..count].copy_from_slice(pushes.col_as_slice(h)));
+    for (past, future, residuals) in parts {
+        // The products are taken in the order that has the fewer columns.
+        let leverages = (steps < future.ncols()).then(|| past.times_t(future));
+        let (mut rng, mut signs) = (Run::default().rng(Stream::ForecastErrors, 0), vec![0.0; rows]);
+        for sum in 0..SIGNED_SUMS {
+            fill_signs(&mut rng, &mut signs);
+            let signed = residuals.rows_scaled(&signs);
+            let pushes =
+                leverages.as_ref().map_or_else(|| signed.t_times(past).times_t(future), |own| signed.t_times(own));
+            let pushes = (0..steps).flat_map(|h| pushes.col_as_slice(h));
+            inputs.col_as_slice_mut(sum).iter_mut().zip(pushes).for_each(|(input, push)| *input += push);
+        }
     }
     let errors = estimate.dynamics().propagated(inputs);
     Mat::from_fn(steps, count, |h, j| errors.row(h * count + j).squared_norm_l2() / SIGNED_SUMS as f64)

@@ -11,6 +11,8 @@ const PENALTY: f64 = 4.0;
 const START: usize = 10;
 /// A quiet spell never takes the variance below this share of its mean.
 const FLOOR: f64 = 1e-4;
+/// A slower decay than this belongs to a lasting shift, which is no error in the sample's own mean variance.
+const LEAST_DECAY: f64 = 0.05;
 
 /// v_{t+1} = (1 − π)·m + a·q_t + (π − a)·v_t for squares q of mean m (Bollerslev 1986).
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +23,21 @@ struct Garch {
 }
 
 impl Garch {
+    /// The constant variance, and the best filter of the grid by Gaussian quasi-likelihood.
+    fn candidates(squares: &[f64]) -> (Self, Self) {
+        let constant = Self { reaction: 0.0, persistence: 0.0, mean: mean(squares).max(f64::MIN_POSITIVE) };
+        let grid = PERSISTENCES
+            .iter()
+            .flat_map(|&persistence| REACTIONS.map(|reaction| Self { reaction, persistence, ..constant }));
+        let scored = grid.map(|filter| (filter.deviance(squares), filter));
+        (constant, scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a grid").1)
+    }
+
+    /// The variance of q/v.
+    fn spread(self, squares: &[f64]) -> f64 {
+        mean(&self.variances(squares).zip(squares).map(|(v, q)| (q / v - 1.0).powi(2)).collect::<Vec<_>>())
+    }
+
     /// v before each square, and after the last.
     fn variances(self, squares: &[f64]) -> impl Iterator<Item = f64> {
         let Self { reaction, persistence, mean: level } = self;
@@ -55,20 +72,26 @@ pub(crate) struct Variance {
 }
 
 impl Variance {
-    /// The best filter of the grid by Gaussian quasi-likelihood, or a constant if none is worth its parameters.
+    /// The best filter, or a constant if that is not worth its parameters.
     pub fn new(squares: &[f64], steps: usize) -> Self {
-        let constant = Garch { reaction: 0.0, persistence: 0.0, mean: mean(squares).max(f64::MIN_POSITIVE) };
-        let grid = PERSISTENCES
-            .iter()
-            .flat_map(|&persistence| REACTIONS.map(|reaction| Garch { reaction, persistence, ..constant }));
-        let scored = grid.map(|filter| (filter.deviance(squares), filter));
-        let (deviance, best) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a grid");
+        let (constant, best) = Garch::candidates(squares);
         // The likelihood is Gaussian only if q/v has the variance 2.
-        let spread =
-            mean(&best.variances(squares).zip(squares).map(|(v, q)| (q / v - 1.0).powi(2)).collect::<Vec<_>>());
+        let (deviance, spread) = (best.deviance(squares), best.spread(squares));
         let filter = if (constant.deviance(squares) - deviance) * 2.0 / spread > PENALTY { best } else { constant };
-        let mut past: Vec<f64> = filter.variances(squares).collect();
-        let next = |variance: &f64| Some(filter.mean + filter.persistence * (variance - filter.mean));
-        Self { ahead: std::iter::successors(past.pop(), next).take(steps).collect(), past }
+        let ahead = |filter: Garch| {
+            let next = move |variance: &f64| Some(filter.mean + filter.persistence * (variance - filter.mean));
+            std::iter::successors(filter.variances(squares).last(), next)
+        };
+        // A sample cannot tell a slow return from a lasting shift. Turbulence is taken to fade at a quarter of the fitted rate.
+        let lasting = Garch { persistence: 1.0 - (1.0 - filter.persistence) / 4.0, ..filter };
+        let ahead = ahead(filter).zip(ahead(lasting)).map(|(fitted, lasting)| fitted.max(lasting));
+        Self { ahead: ahead.take(steps).collect(), past: filter.variances(squares).take(squares.len()).collect() }
     }
+}
+
+/// What clustering adds to T·Var(mean q), for squares of mean 1. A surprise in q moves all later ones by a/(1 − π) of
+/// itself together.
+pub(crate) fn clustering(squares: &[f64]) -> f64 {
+    let best = Garch::candidates(squares).1;
+    best.spread(squares) * ((1.0 + best.reaction / (1.0 - best.persistence).max(LEAST_DECAY)).powi(2) - 1.0)
 }
