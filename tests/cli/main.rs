@@ -71,6 +71,14 @@ fn a_simulated_panel_reads_back_and_has_its_rank() {
 }
 
 #[test]
+fn a_simulation_that_outlasts_the_millennium_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("long.csv").display().to_string();
+    output(&format!("simulate --series 1 --rows 366000 -o {file}"));
+    assert!(output(&format!("data {file} --from 3000")).contains("3000-01-01"));
+}
+
+#[test]
 fn output_is_the_same_at_any_number_of_threads() {
     let wide = [
         "rank sample:fx --log --lags 2",

@@ -164,7 +164,9 @@ fn iso_day(cell: &[u8]) -> Option<Written> {
     let number = |digits: &[u8]| {
         digits.iter().try_fold(0, |number, digit| digit.is_ascii_digit().then(|| 10 * number + u16::from(digit - b'0')))
     };
-    known(number(&year)?, number(&[m1, m2])?, number(&[d1, d2])?)
+    // This form cannot be anything but a date, so it may have any year that a long simulation reaches.
+    let year = number(&year).filter(|&year| year >= 1000)?;
+    midnight(NaiveDate::from_ymd_opt(year.into(), number(&[m1, m2])?.into(), number(&[d1, d2])?.into())?)
 }
 
 fn by_format(cell: &str, format: &str) -> Option<DateCell> {

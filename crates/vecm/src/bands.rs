@@ -8,8 +8,8 @@ use coint_monte_carlo::{Rng, Run, Stream, normal};
 use coint_var_model::Dynamics;
 use serde::Serialize;
 
-/// The kept tails of all responses take at most 2 GB.
-const MOST_KEPT: usize = 250_000_000;
+/// The kept tails of all responses take at most 9 GB, which lets the default draws reach every allowed horizon.
+const MOST_KEPT: usize = 1_100_000_000;
 /// With fewer blocks the t law's tail makes a band useless, and more than the most change nothing.
 const BLOCKS: std::ops::RangeInclusive<usize> = 5..=48;
 /// Blocks that do not overlap, with no taper, need to be so many times as long as those of Politis and White.
