@@ -54,6 +54,9 @@ fn a_jump_across_a_closed_market_is_no_observation() {
         (&first.alpha - &second.alpha).norm_max() < 1e-9
             && (&first.estimate.sigma - &second.estimate.sigma).norm_max() < 1e-9
     );
+    // The first three bars of a day have no equation, and so no dummy.
+    let seasonal = vecm(3, 1).seasonal(100).run(&calm).unwrap();
+    assert_eq!(seasonal.short_run_names.iter().filter(|name| name.starts_with("season")).count(), 96);
     let test = UnitRootTest { diff_lags: Some(2), ..Default::default() };
     let [first, second] =
         [&calm, &jumping].map(|panel| test.run(panel).unwrap().series[0].adf_of_changes.unwrap().statistic);

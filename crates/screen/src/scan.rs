@@ -137,6 +137,10 @@ impl Scan {
     pub fn run(&self, data: &Ragged) -> Result<Discoveries> {
         ensure(Opt::Size, self.size, 2..=LARGEST_SIZE)?;
         ensure(Opt::Top, self.top, 1..=1_000_000)?;
+        if self.holdout.is_none() && self.inference != Inference::default() {
+            let help = format!("for asymptotic p-values of the baskets, use {}", Opt::Method.set(ScanMethod::Johansen));
+            return Err(Error::usage(format!("{} has no effect without {}", Opt::Inference, Opt::Holdout), help));
+        }
         let rows = self.scanned_rows(data.stamps())?;
         let (universe, skipped) = Universe::new(data, rows);
         let mut warnings = [data.notes(), &skipped].concat();

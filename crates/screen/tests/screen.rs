@@ -162,3 +162,16 @@ fn bid_ask_noise_does_not_shorten_a_half_life() {
     let found = Scan { method: ScanMethod::Johansen, lags: Lags::Levels(1), ..Scan::default() }.run(&data).unwrap();
     assert!((found.baskets[0].half_life.unwrap() - 25.4).abs() < 5.0, "{:?}", found.baskets[0].half_life);
 }
+
+#[test]
+fn the_inference_of_a_scan_is_that_of_its_holdout() {
+    use coint_core::{Inference, PValueSource};
+    let market = Ragged::from(&Simulation { rank: 1, ..Default::default() }.run().unwrap());
+    let scan = |inference, holdout: Option<&str>| {
+        Scan { inference, holdout: holdout.map(Into::into), draws: Some(19), ..Scan::default() }.run(&market)
+    };
+    let [own, textbook] = [Inference::Bootstrap, Inference::Asymptotic]
+        .map(|inference| scan(inference, Some("0.3")).unwrap().baskets[0].holdout.clone().unwrap());
+    assert_eq!((own.source, textbook.source), (PValueSource::Bootstrap, PValueSource::Asymptotic));
+    assert!(own.p_value <= 0.05 && textbook.p_value <= 0.05 && scan(Inference::Asymptotic, None).is_err());
+}

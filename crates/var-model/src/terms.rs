@@ -106,6 +106,15 @@ impl Terms {
         Ok(Self { trend, panel: panel.clone(), breaks, gaps, seasonal, seasons, exogenous, first_weak })
     }
 
+    /// The seasons that have an observation. The opening bars of a day have none, since they follow a closed market.
+    fn observed_seasons(&self, lags: usize) -> Vec<usize> {
+        let Some(period) = self.seasonal else { return vec![] };
+        let rows = lags..self.panel.rows();
+        let Some(weights) = self.gaps.weights(rows.clone(), 0..lags as isize) else { return (0..period).collect() };
+        let observed = rows.zip(weights).filter(|(_, weight)| *weight > 0.0).map(|(row, _)| self.seasons[row] as usize);
+        observed.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     fn weak(&self) -> std::ops::Range<usize> {
         self.first_weak..self.exogenous.len()
     }
@@ -149,9 +158,9 @@ impl Terms {
 
     pub fn unrestricted(&self, lags: usize) -> Vec<Term> {
         let mut terms = [Term::Constant, Term::Trend][..self.trend.unrestricted_terms()].to_vec();
-        terms.extend(
-            self.seasonal.iter().flat_map(|&period| (0..period - 1).map(move |season| Term::Season { season, period })),
-        );
+        let seasons = self.observed_seasons(lags);
+        let dummies = seasons.split_last().map_or(&[][..], |(_, others)| others);
+        terms.extend(dummies.iter().map(|&season| Term::Season { season, period: seasons.len() }));
         for &row in &self.breaks {
             terms.extend((self.trend == Trend::RestrictedTrend).then_some(Term::Step(row)));
             terms.extend((row..row + lags).map(Term::Impulse));
