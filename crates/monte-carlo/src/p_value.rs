@@ -45,8 +45,7 @@ pub fn bootstrap_tests<'a>(
     draws: Option<usize>,
     level: Level,
 ) -> Result<Vec<Test>> {
-    let mut tests: Vec<_> =
-        observed.iter().map(|&observed| Exceedances::new(observed, draws, level)).collect::<Result<_>>()?;
+    let mut tests = Exceedances::each(observed, draws, level)?;
     run.draw(stream, sampler, 0..tests[0].most as u64, |draw| {
         tests.iter_mut().for_each(|test| test.add(draw[0]));
         if tests[0].is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -63,8 +62,7 @@ pub fn bootstrap_each<'a>(
     draws: Option<usize>,
     level: Level,
 ) -> Result<Vec<Test>> {
-    let mut tests: Vec<_> =
-        observed.iter().map(|&observed| Exceedances::new(observed, draws, level)).collect::<Result<_>>()?;
+    let mut tests = Exceedances::each(observed, draws, level)?;
     run.draw(stream, sampler, 0..tests[0].most as u64, |draw| {
         tests.iter_mut().zip(draw).filter(|(test, _)| !test.is_settled).for_each(|(test, &value)| test.add(value));
         if tests.iter().all(|test| test.is_settled) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -105,10 +103,10 @@ struct Exceedances {
 }
 
 impl Exceedances {
-    fn new(observed: f64, draws: Option<usize>, level: Level) -> Result<Self> {
+    fn each(observed: &[f64], draws: Option<usize>, level: Level) -> Result<Vec<Self>> {
         draws.map_or(Ok(()), |draws| check_draws(draws, level))?;
         let most = draws.unwrap_or(draws_for(CLOSE_CALL_RUNS * SETTLED, level));
-        Ok(Self {
+        let start = |&observed: &f64| Self {
             observed,
             level,
             most,
@@ -117,7 +115,8 @@ impl Exceedances {
             done: 0,
             is_settled: false,
             is_lost: false,
-        })
+        };
+        Ok(observed.iter().map(start).collect())
     }
 
     fn add(&mut self, draw: f64) {

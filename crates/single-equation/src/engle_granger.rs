@@ -87,10 +87,6 @@ struct Regressions {
     bandwidth: Option<usize>,
 }
 
-fn residuals(panel: &Panel, terms: Deterministic) -> Result<Panel> {
-    Ok(panel.take(&[0]).with_values(vec![Equation::new(panel, terms, 0..panel.rows())?.residuals()]))
-}
-
 impl Regressions {
     fn new(augmented: Adf, terms: Deterministic, bandwidth: Option<usize>) -> Result<Self> {
         Ok(Self {
@@ -119,7 +115,8 @@ impl EngleGrangerTest {
         }
         inference.check_draws(*draws)?;
         self.leads.map_or(Ok(()), |leads| ensure(Opt::Leads, leads, 0..=1000))?;
-        let (ols, residuals) = (Equation::new(panel, *trend, 0..rows)?.plain(), residuals(panel, *trend)?);
+        let equation = Equation::new(panel, *trend, 0..rows)?;
+        let (ols, residuals) = (equation.plain(), panel.take(&[0]).with_values(vec![equation.residuals()]));
         let estimators = Estimators::new(panel, self);
         let estimates = estimators.of(panel, false)?;
         let own = Regressions::new(
