@@ -1,12 +1,17 @@
 //! One module for each family of commands.
 
+mod ardl;
 mod cca;
 mod data;
 mod model;
+mod panel;
 mod rank;
 mod screen;
 mod shell;
+mod single_equation;
+mod stability;
 mod table;
+mod threshold;
 
 use crate::output::Session;
 
@@ -37,10 +42,22 @@ pub enum Command {
     Rolling(screen::Rolling),
     /// Test each series for a unit root: ADF, DF-GLS, Phillips-Perron and KPSS
     #[command(after_help = "Example:\n  coint unit-root sample:treasury")]
-    UnitRoot(model::UnitRoot),
+    UnitRoot(single_equation::UnitRoot),
     /// Regress the first series on the others: Engle-Granger, Phillips-Ouliaris, DOLS and FMOLS
     #[command(after_help = "Example:\n  coint engle-granger sample:treasury --columns 3M,1Y")]
-    EngleGranger(model::EngleGranger),
+    EngleGranger(single_equation::EngleGranger),
+    /// Test for a long-run relation of the first series with others that may be I(0) or I(1): the bounds test
+    #[command(after_help = "Example:\n  coint ardl sample:danish --columns lrm,lry,ibo,ide")]
+    Ardl(ardl::Ardl),
+    /// Test whether the relations or their adjustment have changed, and when
+    #[command(after_help = "Example:\n  coint stability sample:treasury --columns 3M,1Y --trend rconstant")]
+    Stability(stability::Stability),
+    /// Test whether adjustment depends on the size of the gap, and fit two regimes
+    #[command(after_help = "Example:\n  coint threshold sample:treasury --columns 10Y,1Y --plot adjustment.svg")]
+    Threshold(threshold::Threshold),
+    /// Test for cointegration across countries or firms, and estimate their long-run slopes
+    #[command(after_help = "Example:\n  coint panel sample:exchange-rates --by country")]
+    Panel(panel::Panel),
     /// Fit a VAR in levels, with lag selection and Granger causality
     #[command(after_help = "Example:\n  coint var sample:treasury --columns 3M,10Y --plot responses.svg")]
     Var(model::Var),
@@ -79,6 +96,10 @@ impl Command {
             Self::Rolling(command) => command.run(session),
             Self::UnitRoot(command) => command.run(session),
             Self::EngleGranger(command) => command.run(session),
+            Self::Ardl(command) => command.run(session),
+            Self::Stability(command) => command.run(session),
+            Self::Threshold(command) => command.run(session),
+            Self::Panel(command) => command.run(session),
             Self::Var(command) => command.run(session),
             Self::Data(command) => command.run(session),
             Self::Simulate(command) => command.run(session),

@@ -1,11 +1,8 @@
 use crate::input::Input;
-use crate::options::{ModelOptions, VerdictOptions, choice, inference, level};
+use crate::options::{ModelOptions, VerdictOptions, inference, level};
 use crate::output::{Session, typed_command};
 use clap::Args;
-use coint::{
-    Command, Deterministic, EngleGrangerTest, Inference, Level, Outlook, ReportRequest, Result, UnitRootTest, VarFit,
-    VecmFit,
-};
+use coint::{Command, Inference, Level, Outlook, ReportRequest, Result, VarFit, VecmFit};
 
 #[derive(Args)]
 #[command(next_help_heading = "Inference, responses and forecasts")]
@@ -126,55 +123,5 @@ impl Report {
         let command = typed_command() + " -o study.html";
         let study = ReportRequest { test: verdict.into(), rank, restrict, horizon, inference, weighted, command };
         session.answer(Command::Report(study), Some(&input))
-    }
-}
-
-#[derive(Args)]
-pub struct UnitRoot {
-    /// The deterministic terms
-    #[arg(long, default_value_t = UnitRootTest::default().trend, value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
-    trend: Deterministic,
-    /// The lagged changes in the Dickey-Fuller regression [default: by the modified AIC, or by AIC if asymptotic]
-    #[arg(long, value_name = "N")]
-    diff_lags: Option<usize>,
-    /// The bandwidth of the Bartlett kernel [default: by Newey and West's rule]
-    #[arg(long, value_name = "N")]
-    bandwidth: Option<usize>,
-    /// Where p-values and intervals come from; `asymptotic` gives the textbook figures
-    #[arg(long, default_value_t, value_parser = inference())]
-    inference: Inference,
-    /// Exactly so many bootstrap draws [default: until the verdict is certain]
-    #[arg(long, value_name = "N")]
-    draws: Option<usize>,
-    /// The significance level
-    #[arg(long, default_value_t, value_parser = level)]
-    level: Level,
-    #[command(flatten)]
-    input: Input,
-}
-
-impl UnitRoot {
-    pub fn run(self, session: &Session) -> Result<()> {
-        let Self { trend, diff_lags, bandwidth, inference, draws, level, input } = self;
-        let test = UnitRootTest { trend, diff_lags, bandwidth, inference, draws, level, ..Default::default() };
-        session.answer(Command::UnitRoot(test), Some(&input))
-    }
-}
-
-#[derive(Args)]
-pub struct EngleGranger {
-    /// The leads, and as many lags, of DOLS [default: by the sample size]
-    #[arg(long, value_name = "N")]
-    leads: Option<usize>,
-    #[command(flatten)]
-    test: UnitRoot,
-}
-
-impl EngleGranger {
-    pub fn run(self, session: &Session) -> Result<()> {
-        let Self { leads, test: UnitRoot { trend, diff_lags, bandwidth, inference, draws, level, input } } = self;
-        let test =
-            EngleGrangerTest { trend, diff_lags, bandwidth, leads, inference, draws, level, ..Default::default() };
-        session.answer(Command::EngleGranger(test), Some(&input))
     }
 }

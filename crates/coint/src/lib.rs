@@ -6,6 +6,7 @@ mod request;
 mod study;
 mod table_request;
 
+pub use coint_ardl::{Ardl, ArdlFit};
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
     Code, Contents, Dataset, Demand, Document, Error, Figure, Frequency, Inference, Level, Missing, Opt, Panel, Part,
@@ -17,9 +18,11 @@ pub use coint_io::{Cell, Decimal, Files, Frame, Layout, Reader, Values, polars, 
 pub use coint_johansen::Statistic;
 pub use coint_linalg::{Mat, MatRef};
 pub use coint_monte_carlo::{DEFAULT_SEED, Progress, Run, Stream};
+pub use coint_panel::{PanelFindings, PanelTest};
 pub use coint_rank::{Method, Rank, RankTest, Resampling, VecmFit};
 pub use coint_screen::{Discoveries, Rolling, Scan, ScanMethod, Windows};
 pub use coint_single_equation::{Deterministic, EngleGranger, EngleGrangerTest, UnitRootTest, UnitRoots};
+pub use coint_stability::{Stability, StabilityTest, Threshold, ThresholdTest};
 pub use coint_var_model::{Errors, Lags, Simulation, Spec, Trend};
 pub use coint_vecm::{Outlook, Var, VarFit, VarReport, Vecm, VecmReport};
 pub use outcome::Outcome;
@@ -69,3 +72,6 @@ pub mod render {
     pub use coint_core::{Block, Cell, Chart, Destination, Layer, write_atomically};
     pub use coint_report::*;
 }
+
+#[doc(hidden)]
+pub use {coint_ardl, coint_panel, coint_rank, coint_screen, coint_single_equation, coint_stability};

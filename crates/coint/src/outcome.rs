@@ -3,8 +3,9 @@
 use crate::results::Scores;
 use crate::tables::CriticalValues;
 use crate::{
-    Analysis, Dataset, Discoveries, Document, EngleGranger, Error, Figure, Findings, Preparation, Rank, Report, Result,
-    SensitivityRanking, Source, UnitRoots, VarReport, VecmReport, Warning, Windows,
+    Analysis, Ardl, Dataset, Discoveries, Document, EngleGranger, Error, Figure, Findings, PanelFindings, Preparation,
+    Rank, Report, Result, SensitivityRanking, Source, Stability, Threshold, UnitRoots, VarReport, VecmReport, Warning,
+    Windows,
 };
 use serde::Serialize;
 
@@ -27,6 +28,14 @@ pub enum Outcome {
     UnitRoots(UnitRoots),
     /// A cointegrating regression and its tests.
     EngleGranger(EngleGranger),
+    /// An ARDL model and its bounds tests.
+    Ardl(Ardl),
+    /// Whether a VECM's coefficients have changed, and when.
+    Stability(Stability),
+    /// A test for a threshold, and the VECM with two regimes.
+    Threshold(Threshold),
+    /// Unit roots, cointegration and slopes across the units of a panel.
+    Units(PanelFindings),
     /// The strongest baskets of a scan.
     Scan(Discoveries),
     /// The rank test on moving windows.
@@ -54,6 +63,10 @@ impl Outcome {
             Self::Study(result) => result,
             Self::UnitRoots(result) => result,
             Self::EngleGranger(result) => result,
+            Self::Ardl(result) => result,
+            Self::Stability(result) => result,
+            Self::Threshold(result) => result,
+            Self::Units(result) => result,
             Self::Scan(result) => result,
             Self::Rolling(result) => result,
             Self::Cca(result) => result,

@@ -1,7 +1,10 @@
 //! The names of the tables and plots that each command can have, known before it runs.
 //! `tests/requests.rs` compares these lists with real results.
 
-use crate::{Command, Error, Opt, Result};
+use crate::{
+    ArdlFit, Command, EngleGrangerTest, Error, Opt, PanelTest, RankTest, Result, Rolling, Scan, StabilityTest,
+    ThresholdTest, UnitRootTest,
+};
 
 /// What a result can show. One result may lack some of it, as a model without relations has no table of them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,7 +15,6 @@ pub struct Outline {
     pub figures: Vec<&'static str>,
 }
 
-const RANK_TABLES: &str = "bootstrap carriers johansen high-dim placebo";
 const MODEL_TABLES: &str = "levels diagnostics forecast responses generalised variance sigma roots";
 const VECM_TABLES: &str = "beta relations alpha series-tests price-discovery short-run common-trends long-run";
 const CCA_TABLES: &str = "pairs signals gaussian-tests weights loadings";
@@ -22,17 +24,21 @@ impl Command {
     /// What its result can show.
     pub fn outline(&self) -> Outline {
         match self {
-            Self::Rank(_) => Outline::new(&[RANK_TABLES], &["relations spectrum qq"]),
+            Self::Rank(_) => Outline::new(&[RankTest::TABLES], &[RankTest::FIGURES]),
             Self::Vecm(_) => Outline::new(&[VECM_TABLES, MODEL_TABLES], &[MODEL_FIGURES, "relations"]),
             Self::Var(_) => Outline::new(&["lags granger terms", MODEL_TABLES], &[MODEL_FIGURES]),
             Self::Report(_) => Outline::new(
-                &["unit-roots orders variants", RANK_TABLES, VECM_TABLES, MODEL_TABLES],
+                &["unit-roots orders variants", RankTest::TABLES, VECM_TABLES, MODEL_TABLES],
                 &["series spectrum relations responses forecast roots"],
             ),
-            Self::UnitRoot(_) => Outline::new(&["unit-roots orders"], &["series"]),
-            Self::EngleGranger(_) => Outline::new(&["tests estimates intervals"], &["residuals"]),
-            Self::Scan(_) => Outline::new(&["baskets holdout"], &["statistics spreads"]),
-            Self::Rolling(_) => Outline::new(&["windows spells"], &["statistic weights"]),
+            Self::UnitRoot(_) => Outline::new(&[UnitRootTest::TABLES], &[UnitRootTest::FIGURES]),
+            Self::EngleGranger(_) => Outline::new(&[EngleGrangerTest::TABLES], &[EngleGrangerTest::FIGURES]),
+            Self::Ardl(_) => Outline::new(&[ArdlFit::TABLES], &[ArdlFit::FIGURES]),
+            Self::Stability(_) => Outline::new(&[StabilityTest::TABLES], &[StabilityTest::FIGURES]),
+            Self::Threshold(_) => Outline::new(&[ThresholdTest::TABLES], &[ThresholdTest::FIGURES]),
+            Self::Panel(_) => Outline::new(&[PanelTest::TABLES], &[PanelTest::FIGURES]),
+            Self::Scan(_) => Outline::new(&[Scan::TABLES], &[Scan::FIGURES]),
+            Self::Rolling(_) => Outline::new(&[Rolling::TABLES], &[Rolling::FIGURES]),
             Self::Cca(_) => Outline::new(&[CCA_TABLES], &["scores spectrum bias"]),
             Self::Covariance(_) => Outline::new(&[CCA_TABLES], &["spectrum bias"]),
             Self::Sensitivity(_) => Outline::new(&["subsets"], &[]),
@@ -46,7 +52,7 @@ impl Command {
 impl Outline {
     fn new(tables: &[&'static str], figures: &[&'static str]) -> Self {
         let names = |lists: &[&'static str]| {
-            let all: Vec<_> = lists.iter().flat_map(|list| list.split(' ')).collect();
+            let all: Vec<_> = lists.iter().flat_map(|list| list.split_whitespace()).collect();
             (0..all.len()).filter(|&i| !all[..i].contains(&all[i])).map(|i| all[i]).collect()
         };
         Self { tables: names(tables), figures: names(figures) }

@@ -1,9 +1,9 @@
 //! One serialisable request for each command. A front end builds one, and shows its [`Outcome`].
 
 use crate::{
-    Analysis, Cca, CcaMethod, Dataset, EngleGrangerTest, Error, Inference, Method, Missing, Opt, Outcome, Outlook,
-    Preparation, RankTest, Result, Rolling, Run, Scan, Sensitivity, Simulation, Source, Spec, Study, TableRequest,
-    UnitRootTest, VarFit, VecmFit,
+    Analysis, ArdlFit, Cca, CcaMethod, Dataset, EngleGrangerTest, Error, Inference, Method, Missing, Opt, Outcome,
+    Outlook, PanelTest, Preparation, RankTest, Result, Rolling, Run, Scan, Sensitivity, Simulation, Source, Spec,
+    StabilityTest, Study, TableRequest, ThresholdTest, UnitRootTest, VarFit, VecmFit,
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -53,6 +53,14 @@ pub enum Command {
     UnitRoot(UnitRootTest),
     /// A cointegrating regression and its tests.
     EngleGranger(EngleGrangerTest),
+    /// An ARDL model and its bounds tests.
+    Ardl(ArdlFit),
+    /// Tests of whether a VECM's coefficients have changed.
+    Stability(StabilityTest),
+    /// A test for a threshold in the adjustment, and the VECM with two regimes.
+    Threshold(ThresholdTest),
+    /// Unit roots, cointegration and slopes across the units of a panel.
+    Panel(PanelTest),
     /// A search for cointegrated baskets.
     Scan(Scan),
     /// The rank test on moving windows.
@@ -176,6 +184,22 @@ impl Request {
             Command::UnitRoot(own) => UnitRootTest { run, ..own }.run(&data.panel(source()?)?).map(Outcome::UnitRoots),
             Command::EngleGranger(own) => {
                 EngleGrangerTest { run, ..own }.run(&data.panel(source()?)?).map(Outcome::EngleGranger)
+            }
+            Command::Ardl(own) => {
+                let series = own.read(data, source()?)?;
+                ArdlFit { run, ..own }.run(&series).map(Outcome::Ardl)
+            }
+            Command::Stability(own) => {
+                let series = own.read(data, source()?)?;
+                StabilityTest { run, ..own }.run(&series).map(Outcome::Stability)
+            }
+            Command::Threshold(own) => {
+                let series = own.read(data, source()?)?;
+                ThresholdTest { run, ..own }.run(&series).map(Outcome::Threshold)
+            }
+            Command::Panel(own) => {
+                let series = own.read(data, source()?)?;
+                PanelTest { run, ..own }.run(&series).map(Outcome::Units)
             }
             Command::Scan(own) => {
                 let market = data.keeping(&own.with).uneven(source()?)?;

@@ -22,18 +22,22 @@ pub enum Opt {
     Columns, Define, From, Log, Missing, Resample, To,
     // Models
     Break, Exog, Lags, MaxLags, Rank, Restrict, Seasonal, Trend, WeaklyExogenous, Weighted,
+    Asymmetric, By, Orders, Shift, Trim,
+    // Saved models and scenarios
+    Model, Path, Save,
     // Tests and intervals
     Bandwidth, Bootstrap, BootstrapHighDim, DiffLags, Draws, FiniteSampleCorrection, Horizon, Inference, Leads, Level,
     Method, Placebo, ReinselAhn, Statistic,
     // Scans and windows
-    Expanding, Groups, Holdout, Relations, Size, Step, Top, Window, With,
+    Cost, Entry, Expanding, Groups, HalfLife, Holdout, MaxWeight, OppositeSigns, Relations, Size, Step, Top,
+    WalkForward, Window, With,
     // Canonical correlations
     Components, Covariance, Degree, Given, Inputs, Kernel, Left, MaxSize, Outputs, Penalty, Returns, Right, Smooth,
     Standardize,
     // Simulation
     Adjustment, Alpha, Beta, Correlation, Drift, Gamma, Momentum, Rows, Series,
     // Tables of critical values
-    Checkpoint, Dimension, Jacobi, Observations, PValue, Precision, Probabilities, Shard, Terms,
+    Checkpoint, Dimension, Jacobi, Observations, PValue, Precision, Probabilities, Regressors, Shard, Terms,
     // Output
     Figure, Format, Plot, Seed, Table, Threads,
 }
@@ -77,6 +81,7 @@ impl Opt {
             Smooth,
             Standardize,
             Jacobi,
+            OppositeSigns,
         ]
         .contains(&self)
     }

@@ -40,6 +40,8 @@ pub enum Code {
     FilledGaps,
     /// One series covers far fewer dates than the others.
     ShortSeries,
+    /// A unit of a panel was left out.
+    SkippedUnit,
     /// The file has no dates.
     Undated,
     /// The text is not valid in its assumed encoding.

@@ -12,6 +12,13 @@ const USEFUL_HALF_LIFE: f64 = 20.0;
 /// With fewer series, the relations as equations say as much as a list of their members.
 const LISTED_FROM: usize = 8;
 
+impl crate::RankTest {
+    /// The names of the tables that its result can have.
+    pub const TABLES: &str = "bootstrap carriers johansen high-dim placebo";
+    /// The names of the plots.
+    pub const FIGURES: &str = "relations spectrum qq";
+}
+
 impl Rank {
     /// The tests of rank 0, 1, … that decided; none for the large-K test.
     fn deciding_tests(&self) -> Vec<Test> {

@@ -5,6 +5,13 @@ use coint_core::{Cell, Chart, Document, Figure, Layer, Report, Stamp, Table, War
 
 const SHOWN_WEIGHTS: usize = 8;
 
+impl crate::Rolling {
+    /// The names of the tables that its result can have.
+    pub const TABLES: &str = "windows spells";
+    /// The names of the plots.
+    pub const FIGURES: &str = "statistic weights";
+}
+
 impl Report for Windows {
     fn document(&self) -> Document<'_> {
         let (mut document, windows, last) = (Document::default(), &self.windows, &self.windows[self.windows.len() - 1]);

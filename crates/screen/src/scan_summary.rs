@@ -4,6 +4,13 @@ use crate::{Basket, Discoveries};
 use coint_core::{Cell, Chart, Document, Figure, Layer, Report, Table, Warning, counted, format_p_value, row};
 use coint_vecm::written;
 
+impl crate::Scan {
+    /// The names of the tables that its result can have.
+    pub const TABLES: &str = "baskets holdout";
+    /// The names of the plots.
+    pub const FIGURES: &str = "statistics spreads";
+}
+
 impl Basket {
     fn spread(&self) -> String {
         written(&self.columns, &self.weights, usize::MAX)

@@ -13,6 +13,20 @@ fn source(source: PValueSource) -> &'static str {
     }
 }
 
+impl crate::EngleGrangerTest {
+    /// The names of the tables that its result can have.
+    pub const TABLES: &str = "tests estimates intervals";
+    /// The names of the plots.
+    pub const FIGURES: &str = "residuals";
+}
+
+impl crate::UnitRootTest {
+    /// The names of the tables that its result can have.
+    pub const TABLES: &str = "unit-roots orders";
+    /// The names of the plots.
+    pub const FIGURES: &str = "series";
+}
+
 impl Report for UnitRoots {
     fn document(&self) -> Document<'_> {
         let count = |verdict: &str| self.series.iter().filter(|series| series.verdict(self.level) == verdict).count();

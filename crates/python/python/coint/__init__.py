@@ -11,7 +11,16 @@ Names and defaults are those of the command line.
 
 from . import laws, results
 from ._call import DataOptions, ModelOptions
-from ._commands import cca, engle_granger, rank, report, rolling, scan, sensitivity, simulate, unit_root, var, vecm
+from ._commands.ardl import ardl
+from ._commands.cca import cca, sensitivity
+from ._commands.models import report, var, vecm
+from ._commands.panel import panel
+from ._commands.rank import rank
+from ._commands.screen import rolling, scan
+from ._commands.simulate import simulate
+from ._commands.single_equation import engle_granger, unit_root
+from ._commands.stability import stability
+from ._commands.threshold import threshold
 from ._data import Panel
 from ._errors import CointWarning, InputError, UsageError
 from ._native import VERSION as __version__
@@ -25,9 +34,11 @@ __all__ = [
     "Panel",
     "UsageError",
     "__version__",
+    "ardl",
     "cca",
     "engle_granger",
     "laws",
+    "panel",
     "rank",
     "read",
     "report",
@@ -36,6 +47,8 @@ __all__ = [
     "scan",
     "sensitivity",
     "simulate",
+    "stability",
+    "threshold",
     "unit_root",
     "var",
     "vecm",

@@ -17,6 +17,9 @@ T = TypeVar("T")
 Names = str | Sequence[str]
 Trend = Literal["none", "rconstant", "constant", "rtrend", "trend"]
 Lags = int | Literal["auto", "aic", "bic", "hq"]
+Method = Literal["bootstrap", "johansen", "high-dim"]
+Terms = Literal["none", "constant", "trend"]
+Inference = Literal["bootstrap", "asymptotic"]
 Work = tuple[int, int, Callable[[str, float], None] | None]
 
 
@@ -71,7 +74,8 @@ class ModelOptions(DataOptions, total=False):
 
 
 _LISTS = frozenset(
-    "columns define date key na exog weakly_exogenous breaks left right given inputs outputs with_ restrict".split()
+    """columns define date key na exog weakly_exogenous breaks left right given inputs outputs with_ restrict
+    asymmetric""".split()
 )
 _TEXTS = frozenset(["lags", "from_", "to", "holdout"])
 

@@ -1,0 +1,16 @@
+"""Thresholds in a VECM."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .. import results
+from .._call import DataOptions, analyse
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def threshold(data: Any, **options: Unpack[DataOptions]) -> results.Threshold:
+    """Not built yet."""
+    return results.Threshold(analyse("threshold", locals()))
