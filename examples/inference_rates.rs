@@ -44,6 +44,16 @@ impl Trial {
         20.0 / self.rows as f64
     }
 
+    /// The root of the shocks' mean variance in the sample, which is the start of so many `simulated` rows.
+    fn shock_size(self, simulated: usize) -> f64 {
+        (1.0 + f64::from(self.errors == Errors::Break) * 8.0 * (simulated / 4) as f64 / self.rows as f64).sqrt()
+    }
+
+    fn fit(self) -> VecmFit {
+        let fit = VecmFit { outlook: self.outlook(), ..VecmFit::new() }.rank(1).lags(Lags::Levels(2)).seed(self.seed);
+        fit.trend(Trend::RestrictedConstant)
+    }
+
     fn outlook(self) -> Outlook {
         Outlook { horizon: AHEAD, inference: self.inference, ..Outlook::default() }
     }
@@ -84,17 +94,12 @@ impl Trial {
     fn vecm(self) -> Result<Trials> {
         let (rows, adjustment) = (self.rows, self.weak().max(0.15));
         let whole: Panel = Simulation { rank: 1, adjustment, rows: rows + AHEAD, ..self.walks(3) }.run()?;
-        let fit = VecmFit { outlook: self.outlook(), ..VecmFit::new() }.rank(1).lags(Lags::Levels(2)).seed(self.seed);
-        let (fit, panel) = (fit.trend(Trend::RestrictedConstant), whole.slice(0..rows));
+        let (fit, panel) = (self.fit(), whole.slice(0..rows));
         let model = fit.run(&panel)?.report()?;
         let restriction = fit.restrict("beta[1,y1] + beta[1,y3] = 0").run(&panel)?.restriction.expect("restricted");
 
         // The response of y1 to the first Cholesky shock, whose size follows the mean variance.
-        let size = if self.errors == Errors::Break {
-            (1.0 + 8.0 * ((rows + AHEAD) / 4) as f64 / rows as f64).sqrt()
-        } else {
-            1.0
-        };
+        let size = self.shock_size(rows + AHEAD);
         let (mut level, mut change) = ([size, size * CORRELATION], [size, size * CORRELATION]);
         for _ in 0..AHEAD {
             change = [MOMENTUM * change[0] - adjustment * (level[0] - level[1]), MOMENTUM * change[1]];
@@ -135,6 +140,54 @@ impl Trial {
         ])
     }
 
+    /// In the same model, shock 1 is transitory and moves y1 alone, and shock 3 has no lasting effect on y2.
+    fn structural(self) -> Result<Trials> {
+        let panel = Simulation { rank: 1, adjustment: self.weak().max(0.15), ..self.walks(3) }.run()?;
+        let report = |further: &str| {
+            let fit = self.fit().restrict("long_run[*,1] = 0; long_run[y2,3] = 0").restrict(further);
+            VecmFit { outlook: Outlook { diagnostics: false, ..fit.outlook }, ..fit }.run(&panel)?.report()
+        };
+        let overidentified = |zero: &str| {
+            Result::Ok(report(zero)?.fit.structural.and_then(|own| own.test).is_some_and(|own| rejects(own.test)))
+        };
+        let (exact, size) = (report("")?, self.shock_size(self.rows) * (1.0 - CORRELATION.powi(2)).sqrt());
+        let shocks = exact.structural.as_ref().expect("restricted");
+        let [impact, long_run] =
+            [&shocks.impact_interval, &shocks.long_run_interval].map(|own| own.as_ref().expect("drawn"));
+        let (band, later) =
+            (&exact.projections.responses.bands.as_ref().expect("drawn").impulse_response, AHEAD as i32 + 1);
+        let response = size * (1.0 - MOMENTUM.powi(later)) / (1.0 - MOMENTUM);
+        Ok(vec![
+            ("structural impact", misses(impact, (2, 0), 0.0)),
+            ("structural long run", misses(long_run, (2, 2), size / (1.0 - MOMENTUM))),
+            ("structural band at step 8", !(band.lower[AHEAD][(2, 2)]..=band.upper[AHEAD][(2, 2)]).contains(&response)),
+            ("overidentification", overidentified("impact[y2,1] = 0")?),
+            ("power: overidentification", overidentified("impact[y3,2] = 0")?),
+        ])
+    }
+
+    /// A pair is watched for twice as long as it was fitted. If it breaks, it does so at once.
+    fn later_rows(self) -> Result<Trials> {
+        let (rows, adjustment) = (self.rows, self.weak().max(0.15));
+        let whole = Simulation { rank: 1, adjustment, rows: 3 * rows, ..self.walks(2) }.run()?;
+        let walks = Simulation { rows: 3 * rows, ..self.walks(2) }.run()?;
+        let loose = |(tied, walk): (&[f64], &[f64])| {
+            let later = walk[rows..].iter().map(|level| level - walk[rows - 1] + tied[rows - 1]);
+            tied[..rows].iter().copied().chain(later).collect()
+        };
+        let (loose, fitted) =
+            (whole.with_values(whole.columns().zip(walks.columns()).map(loose).collect()), whole.slice(0..rows));
+        let model = self.fit().run(&fitted)?;
+        let path = whole.column(1)[rows..rows + AHEAD].iter().map(f64::to_string).collect::<Vec<_>>().join(",");
+        let given = VecmFit { path: vec![format!("y2 = {path}")], ..self.fit() }.run(&fitted)?.forecast(AHEAD);
+        let [lower, upper] = [&given.lower, &given.upper].map(|own| own[AHEAD - 1][0]);
+        Ok(vec![
+            ("conditional forecast at step 8", !(lower..=upper).contains(&whole.column(0)[rows + AHEAD - 1])),
+            ("alarm", model.apply(&whole)?.alarm.is_some()),
+            ("power: alarm", model.apply(&loose)?.alarm.is_some()),
+        ])
+    }
+
     fn var(self) -> Result<Trials> {
         let report = |lags: usize, lead: f64| {
             let panel = Simulation { gamma: vec![vec![MOMENTUM, lead, 0.0, MOMENTUM]], ..self.walks(2) }.run()?;
@@ -157,7 +210,15 @@ impl Trial {
 pub fn rates(rows: usize, errors: Errors, inference: Inference, runs: usize) -> Result<Vec<(&'static str, f64)>> {
     let all = Run::default().map("panels", runs, |run| {
         let trial = Trial { rows, errors, inference, seed: run as u64 };
-        Ok([trial.unit_roots()?, trial.single_equation()?, trial.vecm()?, trial.var()?].concat())
+        Ok([
+            trial.unit_roots()?,
+            trial.single_equation()?,
+            trial.vecm()?,
+            trial.structural()?,
+            trial.later_rows()?,
+            trial.var()?,
+        ]
+        .concat())
     })?;
     let share = |claim: usize| all.iter().filter(|trials| trials[claim].1).count() as f64 / runs as f64;
     Ok(all[0].iter().enumerate().map(|(claim, (name, _))| (*name, share(claim))).collect())

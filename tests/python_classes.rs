@@ -25,7 +25,7 @@ const RENAMED: [(&str, &str); 3] =
     [("Warning", "Note"), ("ResponseBands", "Bands"), ("RestrictionTest", "Restriction")];
 const KEYWORDS: [&str; 6] = ["break", "class", "from", "in", "lambda", "with"];
 /// `_extended.py` makes these outcomes from their fields.
-const EXTENDED: [&str; 2] = ["Cca", "Study"];
+const EXTENDED: [&str; 4] = ["Cca", "Scan", "Study", "Vecm"];
 
 struct Generator<'a> {
     definitions: &'a Map<String, Value>,

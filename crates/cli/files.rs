@@ -7,7 +7,7 @@ use same_file::Handle;
 use std::path::{Path, PathBuf};
 
 /// The arguments that name a file to write. Every other path on a command line is read.
-const WRITTEN: [&str; 3] = ["checkpoint", "plot", "output"];
+const WRITTEN: [&str; 4] = ["checkpoint", "plot", "save", "output"];
 
 /// A regular file. One that exists is known by what the system calls it, so that links of both kinds are seen through.
 #[derive(PartialEq)]

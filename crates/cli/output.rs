@@ -124,13 +124,20 @@ impl Session {
 
     /// Does a command, on the files of `input` if it needs any, and shows its outcome.
     pub fn answer(&self, command: Command, input: Option<&Input>) -> Result<()> {
+        self.answer_and_save(command, input, None)
+    }
+
+    /// The same. Once all else has gone well, the model is written to the file `save`.
+    pub fn answer_and_save(&self, command: Command, input: Option<&Input>, save: Option<PathBuf>) -> Result<()> {
         self.check(&command.outline())?;
         let is_simulation = matches!(command, Command::Simulate(_));
-        let request = Request { command, data: input.map(Input::preparation).unwrap_or_default() };
-        let files = input.map(Input::source).transpose()?;
-        let outcome = request.run(files.as_ref().map(|files| files as _), self.run())?;
+        let (data, files) = (input.map(Input::preparation).unwrap_or_default(), input.map(Input::source).transpose()?);
+        let outcome =
+            Request { command, data: data.clone() }.run(files.as_ref().map(|files| files as _), self.run())?;
+        let saved = save.map(|path| outcome.saved(&data).map(|model| (model, path))).transpose()?;
         let is_plain = self.options.format == Format::Text && self.options.table.is_none();
-        self.show(&outcome, if is_simulation && is_plain { Format::Csv } else { self.options.format })
+        self.show(&outcome, if is_simulation && is_plain { Format::Csv } else { self.options.format })?;
+        saved.map_or(Ok(()), |(model, path)| model.save(path))
     }
 
     /// Prints an outcome, and draws its plot.

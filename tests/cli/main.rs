@@ -102,7 +102,7 @@ fn every_command_has_an_example_a_manual_page_and_completions() {
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
         .collect();
-    assert_eq!(commands.len(), 19);
+    assert_eq!(commands.len(), 20);
     let completions = output("completions bash");
     for name in commands {
         assert!(

@@ -27,6 +27,11 @@ pub enum Command {
         after_help = "Example:\n  coint vecm sample:treasury --columns 3M,1Y --trend rconstant --restrict 'beta[1,3M] + beta[1,1Y] = 0'"
     )]
     Vecm(model::Vecm),
+    /// Follow a saved model on new rows: spreads, z-scores, forecasts, and an alarm if a relation breaks
+    #[command(
+        after_help = "Example:\n  coint vecm sample:treasury --columns 3M,1Y --to 2010 --save model.json\n  coint apply sample:treasury --model model.json --plot z.svg"
+    )]
+    Apply(model::Apply),
     /// Write a whole study as one HTML page
     #[command(
         after_help = "Example:\n  coint report sample:treasury --columns 3M,1Y,10Y --trend rconstant -o study.html"
@@ -91,6 +96,7 @@ impl Command {
         match self {
             Self::Rank(command) => command.run(session),
             Self::Vecm(command) => command.run(session),
+            Self::Apply(command) => command.run(session),
             Self::Report(command) => command.run(session),
             Self::Scan(command) => command.run(session),
             Self::Rolling(command) => command.run(session),

@@ -2,7 +2,8 @@ use crate::input::Input;
 use crate::options::{ModelOptions, VerdictOptions, inference, level};
 use crate::output::{Session, typed_command};
 use clap::Args;
-use coint::{Command, Inference, Level, Outlook, ReportRequest, Result, VarFit, VecmFit};
+use coint::{Command, HOLDOUT_SHARE, Inference, Level, ModelSource, Outlook, ReportRequest, Result, VarFit, VecmFit};
+use std::path::PathBuf;
 
 #[derive(Args)]
 #[command(next_help_heading = "Inference, responses and forecasts")]
@@ -24,6 +25,14 @@ struct OutlookOptions {
     no_diagnostics: bool,
 }
 
+#[derive(Args)]
+struct Paths {
+    /// Future values of one series, in the units of the file, for a conditional forecast; a blank leaves a step open.
+    /// Rows past the end of the other series do the same
+    #[arg(long, value_name = "'NAME = V,V,..'")]
+    path: Vec<String>,
+}
+
 impl From<OutlookOptions> for Outlook {
     fn from(OutlookOptions { inference, horizon, draws, level, no_diagnostics }: OutlookOptions) -> Self {
         Self { inference, horizon, draws, level, diagnostics: !no_diagnostics }
@@ -36,7 +45,8 @@ struct RelationOptions {
     /// The number of relations [default: the verdict of `coint rank`]
     #[arg(long, value_name = "R")]
     rank: Option<usize>,
-    /// A linear restriction, such as "beta[1,x] + beta[1,y] = 0" or "alpha[*,x] = 0"; repeat for more
+    /// A linear restriction, such as "beta[1] = (1, -1, 0)", "beta[1,x] + beta[1,y] = 0" or "alpha[*,x] = 0"; or a
+    /// zero in the effect of a structural shock, such as "impact[x,2] = 0" or "long_run[*,3] = 0"; repeat for more
     #[arg(long, value_name = "EQUATION", allow_hyphen_values = true)]
     #[allow(rustdoc::broken_intra_doc_links)]
     restrict: Vec<String>,
@@ -55,6 +65,15 @@ pub struct Vecm {
     model: ModelOptions,
     #[command(flatten)]
     outlook: OutlookOptions,
+    #[command(flatten)]
+    paths: Paths,
+    /// Fit the earlier rows, and check the relations and the forecasts on the last ones: their share, or their first
+    /// date [default SHARE: 0.3]
+    #[arg(long, value_name = "SHARE|DATE")]
+    holdout: Option<Option<String>>,
+    /// Write the model to this file, for `coint apply`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 impl Vecm {
@@ -66,9 +85,36 @@ impl Vecm {
             rank,
             restrict,
             weighted,
+            path: self.paths.path,
+            holdout: self.holdout.map(|size| size.unwrap_or_else(|| HOLDOUT_SHARE.to_string())),
             ..Default::default()
         };
-        session.answer(Command::Vecm(fit), Some(&self.input))
+        session.answer_and_save(Command::Vecm(fit), Some(&self.input), self.save)
+    }
+}
+
+#[derive(Args)]
+pub struct Apply {
+    /// The file that `coint vecm --save` or `coint scan --save` wrote
+    #[arg(long, value_name = "FILE")]
+    model: PathBuf,
+    /// The number of steps of the forecasts
+    #[arg(long, default_value_t = coint::Apply::default().horizon, value_name = "H")]
+    horizon: usize,
+    /// The chance of any false alarm, however long the watch; forecast intervals cover 1 - level
+    #[arg(long, default_value_t, value_parser = level)]
+    level: Level,
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Apply {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let Self { model, horizon, level, paths: Paths { path }, input } = self;
+        let settings = coint::Apply { model: Some(ModelSource::File(model)), horizon, level, path };
+        session.answer(Command::Apply(settings), Some(&input))
     }
 }
 
@@ -86,6 +132,8 @@ pub struct Var {
     weighted: bool,
     #[command(flatten)]
     outlook: OutlookOptions,
+    #[command(flatten)]
+    paths: Paths,
 }
 
 impl Var {
@@ -95,6 +143,7 @@ impl Var {
             outlook: self.outlook.into(),
             max_lags: self.max_lags,
             weighted: self.weighted,
+            path: self.paths.path,
             ..Default::default()
         };
         session.answer(Command::Var(fit), Some(&self.input))

@@ -10,8 +10,8 @@ pub use coint_ardl::{Ardl, ArdlFit};
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
     Code, Contents, Dataset, Demand, Document, Error, Figure, Frequency, Inference, Level, Missing, Opt, Panel, Part,
-    Period, Preparation, Ragged, Report, Result, Sample, Source, Spelling, Stamp, Table, Test, Warning, select,
-    spell_options,
+    Period, Preparation, Ragged, Report, Result, Sample, Scenario, Source, Spelling, Stamp, Table, Test, Warning,
+    select, spell_options,
 };
 #[cfg(feature = "io")]
 pub use coint_io::{Cell, Decimal, Files, Frame, Layout, Reader, Values, polars, read};
@@ -24,7 +24,7 @@ pub use coint_screen::{Discoveries, Rolling, Scan, ScanMethod, Windows};
 pub use coint_single_equation::{Deterministic, EngleGranger, EngleGrangerTest, UnitRootTest, UnitRoots};
 pub use coint_stability::{Stability, StabilityTest, Threshold, ThresholdTest};
 pub use coint_var_model::{Errors, Lags, Simulation, Spec, Trend};
-pub use coint_vecm::{Outlook, Var, VarFit, VarReport, Vecm, VecmReport};
+pub use coint_vecm::{Applied, Apply, ModelSource, Outlook, SavedModel, Var, VarFit, VarReport, Vecm, VecmReport};
 pub use outcome::Outcome;
 pub use outline::Outline;
 pub use request::{Command, CovarianceRequest, HOLDOUT_SHARE, PLACEBO_COPIES, ReportRequest, Request};
@@ -46,8 +46,9 @@ pub mod results {
     pub use coint_single_equation::{Coefficients, SeriesRoots};
     pub use coint_var_model::{LagChoice, LagSelection, Model};
     pub use coint_vecm::{
-        Band, ChiSquared, Diagnostics, Estimate, Forecast, Granger, LazyResponses, LongRun, MatrixInterval, PriceShare,
-        Projections, RankEvidence, ResponseBands, Responses, RestrictionTest, SeriesTests,
+        Accuracy, Band, BasketForecast, ChiSquared, Diagnostics, Endurance, Estimate, Forecast, Granger, LargeResidual,
+        LazyResponses, LongRun, MatrixInterval, OutOfSample, PriceShare, Projections, RankEvidence, ResponseBands,
+        Responses, RestrictionTest, SeriesTests, Structural, WatchedRelation,
     };
 }
 

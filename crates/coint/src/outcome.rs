@@ -3,9 +3,9 @@
 use crate::results::Scores;
 use crate::tables::CriticalValues;
 use crate::{
-    Analysis, Ardl, Dataset, Discoveries, Document, EngleGranger, Error, Figure, Findings, PanelFindings, Preparation,
-    Rank, Report, Result, SensitivityRanking, Source, Stability, Threshold, UnitRoots, VarReport, VecmReport, Warning,
-    Windows,
+    Analysis, Applied, Ardl, Dataset, Discoveries, Document, EngleGranger, Error, Figure, Findings, PanelFindings,
+    Preparation, Rank, Report, Result, SavedModel, SensitivityRanking, Source, Stability, Threshold, UnitRoots,
+    VarReport, VecmReport, Warning, Windows,
 };
 use serde::Serialize;
 
@@ -20,6 +20,8 @@ pub enum Outcome {
     Rank(Rank),
     /// A vector error-correction model. Each relation is a column of `beta`, whose rows are `beta_names`.
     Vecm(VecmReport),
+    /// A saved model on new rows: its spreads, z-scores, alarm and forecasts.
+    Applied(Applied),
     /// A VAR in levels.
     Var(VarReport),
     /// A whole study.
@@ -59,6 +61,7 @@ impl Outcome {
         match self {
             Self::Rank(result) => result,
             Self::Vecm(result) => result,
+            Self::Applied(result) => result,
             Self::Var(result) => result,
             Self::Study(result) => result,
             Self::UnitRoots(result) => result,
@@ -75,6 +78,16 @@ impl Outcome {
             Self::Data(result) => result,
             Self::Table(result) => result,
         }
+    }
+
+    /// Its VECM or its baskets without the data, which `data` prepared.
+    pub fn saved(&self, data: &Preparation) -> Result<SavedModel> {
+        let model = match self {
+            Self::Vecm(report) => report.saved(),
+            Self::Study(findings) => findings.vecm.saved(),
+            _ => return Err(Error::usage("this result has no model to save", "fit a VECM, or scan for baskets")),
+        };
+        Ok(model.prepared_by(data))
     }
 
     /// The scores of all rows of `source` under a canonical correlation analysis. `data` is the preparation of the

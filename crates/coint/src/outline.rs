@@ -2,8 +2,8 @@
 //! `tests/requests.rs` compares these lists with real results.
 
 use crate::{
-    ArdlFit, Command, EngleGrangerTest, Error, Opt, PanelTest, RankTest, Result, Rolling, Scan, StabilityTest,
-    ThresholdTest, UnitRootTest,
+    Applied, ArdlFit, Command, EngleGrangerTest, Error, Opt, PanelTest, RankTest, Result, Rolling, Scan, StabilityTest,
+    ThresholdTest, UnitRootTest, Var, Vecm,
 };
 
 /// What a result can show. One result may lack some of it, as a model without relations has no table of them.
@@ -15,21 +15,19 @@ pub struct Outline {
     pub figures: Vec<&'static str>,
 }
 
-const MODEL_TABLES: &str = "levels diagnostics forecast responses generalised variance sigma roots";
-const VECM_TABLES: &str = "beta relations alpha series-tests price-discovery short-run common-trends long-run";
 const CCA_TABLES: &str = "pairs signals gaussian-tests weights loadings";
-const MODEL_FIGURES: &str = "responses generalised forecast roots";
 
 impl Command {
     /// What its result can show.
     pub fn outline(&self) -> Outline {
         match self {
             Self::Rank(_) => Outline::new(&[RankTest::TABLES], &[RankTest::FIGURES]),
-            Self::Vecm(_) => Outline::new(&[VECM_TABLES, MODEL_TABLES], &[MODEL_FIGURES, "relations"]),
-            Self::Var(_) => Outline::new(&["lags granger terms", MODEL_TABLES], &[MODEL_FIGURES]),
+            Self::Vecm(_) => Outline::new(&Vecm::TABLES, &Vecm::FIGURES),
+            Self::Var(_) => Outline::new(&Var::TABLES, &Var::FIGURES),
+            Self::Apply(_) => Outline::new(&[Applied::TABLES], &[Applied::FIGURES]),
             Self::Report(_) => Outline::new(
-                &["unit-roots orders variants", RankTest::TABLES, VECM_TABLES, MODEL_TABLES],
-                &["series spectrum relations responses forecast roots"],
+                &[&["unit-roots orders variants", RankTest::TABLES], &Vecm::TABLES[..]].concat(),
+                &["series spectrum relations responses variance forecast residuals roots history"],
             ),
             Self::UnitRoot(_) => Outline::new(&[UnitRootTest::TABLES], &[UnitRootTest::FIGURES]),
             Self::EngleGranger(_) => Outline::new(&[EngleGrangerTest::TABLES], &[EngleGrangerTest::FIGURES]),

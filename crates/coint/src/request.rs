@@ -1,9 +1,9 @@
 //! One serialisable request for each command. A front end builds one, and shows its [`Outcome`].
 
 use crate::{
-    Analysis, ArdlFit, Cca, CcaMethod, Dataset, EngleGrangerTest, Error, Inference, Method, Missing, Opt, Outcome,
-    Outlook, PanelTest, Preparation, RankTest, Result, Rolling, Run, Scan, Sensitivity, Simulation, Source, Spec,
-    StabilityTest, Study, TableRequest, ThresholdTest, UnitRootTest, VarFit, VecmFit,
+    Analysis, Apply, ArdlFit, Cca, CcaMethod, Dataset, EngleGrangerTest, Error, Inference, Method, Missing, Opt,
+    Outcome, Outlook, PanelTest, Preparation, RankTest, Result, Rolling, Run, Scan, Sensitivity, Simulation, Source,
+    Spec, StabilityTest, Study, TableRequest, ThresholdTest, UnitRootTest, VarFit, VecmFit,
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -45,6 +45,8 @@ pub enum Command {
     Rank(RankTest),
     /// A vector error-correction model.
     Vecm(VecmFit),
+    /// A saved model on new rows.
+    Apply(Apply),
     /// A VAR in levels.
     Var(VarFit),
     /// A whole study.
@@ -157,8 +159,9 @@ impl Request {
     pub fn run(self, source: Option<&dyn Source>, run: Run) -> Result<Outcome> {
         let Self { command, data } = self;
         let source = || source.ok_or_else(|| Error::usage("this command needs data", "give it a source"));
-        let for_model =
-            |spec: &Spec| data.clone().with_exog(&spec.exog).keeping(&spec.weakly_exogenous).panel(source()?);
+        let of_model = |spec: &Spec| data.clone().with_exog(&spec.exog).keeping(&spec.weakly_exogenous);
+        let for_model = |spec: &Spec| of_model(spec).panel(source()?);
+        let for_forecasts = |spec: &Spec| of_model(spec).panel_and_scenario(source()?);
         let for_blocks = |blocks: &[&[String]]| data.clone().for_blocks(blocks).panel(source()?);
         match command {
             Command::Rank(own) => {
@@ -167,15 +170,17 @@ impl Request {
             }
             Command::Vecm(own) => {
                 let fit = VecmFit { run, ..own };
-                fit.run(&for_model(&fit.spec)?)?.report().map(Outcome::Vecm)
+                let panel = if fit.holdout.is_some() { for_model(&fit.spec) } else { for_forecasts(&fit.spec) };
+                fit.run(&panel?)?.report().map(Outcome::Vecm)
             }
             Command::Var(own) => {
                 let fit = VarFit { run, ..own };
-                fit.run(&for_model(&fit.spec)?)?.report().map(Outcome::Var)
+                fit.run(&for_forecasts(&fit.spec)?)?.report().map(Outcome::Var)
             }
+            Command::Apply(own) => own.run(&data, source()?).map(Outcome::Applied),
             Command::Report(own) => {
                 let study = Study::from(ReportRequest { test: RankTest { run, ..own.test }, ..own });
-                study.run(&for_model(&study.test.spec)?).map(Outcome::Study)
+                study.run(&for_forecasts(&study.test.spec)?).map(Outcome::Study)
             }
             Command::Rolling(own) => {
                 let rolling = Rolling { test: RankTest { run, ..own.test }, ..own };
@@ -237,6 +242,7 @@ impl Command {
                     && !test.bootstrap_high_dim
                     && has_built_in_law
             }
+            Self::Apply(_) => true,
             Self::Vecm(fit) => fit.rank.is_some() && fit.outlook.draws == Some(0),
             Self::Var(fit) => fit.outlook.draws == Some(0),
             Self::UnitRoot(test) => test.inference == Inference::Asymptotic,

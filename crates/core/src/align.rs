@@ -1,7 +1,7 @@
 //! Joining series on their dates, and closing the gaps that remain.
 
 use crate::calendar::{DAY, typical_gap};
-use crate::{Code, Error, Frequency, Opt, Panel, Ragged, Result, Warning, counted};
+use crate::{Code, Error, Frequency, Opt, Panel, Ragged, Result, Scenario, Warning, counted};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -114,17 +114,31 @@ impl Ragged {
     /// assert_eq!(ragged.complete(Missing::Fill)?.column(1), [6.0, 6.0, 8.0]);
     /// # Ok::<(), coint_core::Error>(())
     /// ```
-    pub fn complete(mut self, missing: Missing) -> Result<Panel> {
+    pub fn complete(self, missing: Missing) -> Result<Panel> {
+        self.aligned(missing, false)
+    }
+
+    /// The same, but the rows past the end of some series become the panel's [`Scenario`].
+    pub fn complete_with_scenario(self, missing: Missing) -> Result<Panel> {
+        self.aligned(missing, true)
+    }
+
+    fn aligned(mut self, missing: Missing, keeps_later: bool) -> Result<Panel> {
         if !self.columns.iter().any(|column| crate::ragged::find(column, f64::is_nan).is_some()) {
             return Ok(self.into_panel());
         }
         let (common, limits) = self.common_range()?;
         let (first, last) = (self.stamps[common.start], self.stamps[common.end - 1]);
         self = self.without_blank_dates()?;
-        let inside: Vec<bool> = self.stamps.iter().map(|stamp| (first..=last).contains(stamp)).collect();
+        let end = self.stamps.partition_point(|&stamp| stamp <= last);
+        let scenario = (keeps_later && end < self.stamps.len()).then(|| Scenario::of_rows(&self, end));
         if missing == Missing::Fill {
             self = self.filled();
         }
+        if keeps_later {
+            self.retain(&(0..self.stamps.len()).map(|row| row < end).collect::<Vec<_>>());
+        }
+        let inside: Vec<bool> = self.stamps.iter().map(|stamp| (first..=last).contains(stamp)).collect();
         self.drop_dates(&inside, &format!("outside the range that all series cover{limits}"));
         if missing == Missing::ShortGaps {
             self.refuse_long_gaps()?;
@@ -138,7 +152,7 @@ impl Ragged {
             return Err(Error::input("there is no date on which all series have a value", help));
         }
         self.drop_dates(&whole, "on which some series is blank");
-        Ok(self.into_panel())
+        Ok(Panel { scenario: scenario.unwrap_or_default().into(), ..self.into_panel() })
     }
 
     fn drop_dates(&mut self, keep: &[bool], reason: &str) {

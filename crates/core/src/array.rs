@@ -39,6 +39,15 @@ impl Array {
     pub fn serialize<S: Serializer>(matrices: &impl Matrices, serializer: S) -> Result<S::Ok, S::Error> {
         matrices.serialize_rows(serializer)
     }
+
+    /// Reads one matrix.
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Mat<f64>, D::Error> {
+        let rows: Vec<Vec<f64>> = serde::Deserialize::deserialize(deserializer)?;
+        if rows.iter().any(|row| row.len() != rows[0].len()) {
+            return Err(serde::de::Error::custom("the rows of a matrix differ in length"));
+        }
+        Ok(coint_linalg::from_rows(&rows))
+    }
 }
 
 impl JsonSchema for Array {

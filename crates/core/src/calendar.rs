@@ -195,6 +195,27 @@ impl Serialize for Stamp {
     }
 }
 
+impl<'de> serde::Deserialize<'de> for Stamp {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(untagged)]
+        enum Written {
+            Row(u32),
+            Text(String),
+        }
+        let text = match Written::deserialize(deserializer)? {
+            Written::Row(row) => return Ok(Self::Row(row.into())),
+            Written::Text(text) => text,
+        };
+        let zoned =
+            |own: DateTime<chrono::FixedOffset>| Self::Zoned(own.timestamp_micros(), own.offset().local_minus_utc());
+        (text.parse::<NaiveDate>().map(Self::from))
+            .or_else(|_| text.parse::<NaiveDateTime>().map(|own| Self::Instant(own.and_utc().timestamp_micros())))
+            .or_else(|_| text.parse().map(zoned))
+            .map_err(|_| serde::de::Error::custom(format!("`{text}` is not a date")))
+    }
+}
+
 /// The median distance between neighbouring stamps, in microseconds.
 pub(crate) fn typical_gap(stamps: &[Stamp]) -> Option<i64> {
     let gaps = || stamps.windows(2).map(|pair| pair[1].micros().saturating_sub(pair[0].micros()));

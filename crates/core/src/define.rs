@@ -7,9 +7,9 @@ use crate::{Error, Frequency, Opt, Period, Ragged, Result, intraday};
 impl Ragged {
     /// Adds a column, or replaces the one of its name. The rows before `start` only feed lags and changes, so a
     /// value that is undefined there is a blank and no error.
-    pub(crate) fn define(&mut self, definition: &Definition, start: usize) -> Result<()> {
+    pub(crate) fn define(&mut self, definition: &Definition, start: usize, is_continuation: bool) -> Result<()> {
         let Definition { name, expression } = definition;
-        let values = Evaluation { data: self, name, start }.of(expression)?;
+        let values = Evaluation { data: self, name, start, is_continuation }.of(expression)?;
         check_values(name, &self.stamps, &values)?;
         match self.names.iter().position(|known| known == name) {
             Some(position) => self.columns[position] = values,
@@ -26,6 +26,7 @@ struct Evaluation<'a> {
     data: &'a Ragged,
     name: &'a str,
     start: usize,
+    is_continuation: bool,
 }
 
 impl Evaluation<'_> {
@@ -55,7 +56,7 @@ impl Evaluation<'_> {
                 let period = Period::parse(date, stamps[0].is_dated())?;
                 let is_step = matches!(expression, Expression::Step(_));
                 let is_on = |&stamp: &_| period.has_started(stamp) && (is_step || !period.has_ended(stamp));
-                if !stamps.iter().any(is_on) {
+                if !self.is_continuation && !stamps.iter().any(is_on) {
                     let (first, last) = (stamps[0], stamps[stamps.len() - 1]);
                     let message = format!("`{}` needs a row on {date}, and there is none", self.name);
                     return Err(Error::input(message, format!("give a date of the data, from {first} to {last}")));

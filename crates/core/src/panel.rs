@@ -1,4 +1,4 @@
-use crate::{Error, Frequency, Opt, Ragged, Result, Stamp, Warning};
+use crate::{Error, Frequency, Opt, Ragged, Result, Scenario, Stamp, Table, Warning};
 use coint_linalg::{Mat, MatRef};
 use serde::Serialize;
 use std::sync::Arc;
@@ -20,6 +20,7 @@ pub struct Panel {
     pub(crate) columns: Vec<Arc<Vec<f64>>>,
     pub(crate) is_logged: bool,
     pub(crate) notes: Vec<Warning>,
+    pub(crate) scenario: Arc<Scenario>,
 }
 
 /// The data that a result was computed from.
@@ -160,6 +161,7 @@ impl Panel {
             stamps: self.stamps.clone(),
             is_logged: self.is_logged,
             notes: self.notes.clone(),
+            scenario: self.scenario.clone(),
         }
     }
 
@@ -172,10 +174,33 @@ impl Panel {
         Self { columns: columns.into_iter().map(Arc::new).collect(), ..self.clone() }
     }
 
+    /// Series that a model derives, such as spreads. `values` has a row for each date and a column for each name.
+    pub fn derived(stamps: &[Stamp], names: Vec<String>, values: MatRef<'_, f64>) -> Self {
+        assert_eq!(values.shape(), (stamps.len(), names.len()), "a value for each date and name");
+        let columns = values.col_iter().map(|column| Arc::new(column.iter().copied().collect())).collect();
+        Self {
+            names,
+            stamps: Arc::new(stamps.to_vec()),
+            columns,
+            is_logged: false,
+            notes: vec![],
+            scenario: Arc::default(),
+        }
+    }
+
+    /// The panel as a table, with a row for each date. A NaN is an empty cell.
+    pub fn table(&self, name: &str, title: impl Into<String>) -> Table {
+        let row = |(t, &stamp): (usize, &Stamp)| {
+            std::iter::once(stamp.into()).chain(self.columns().map(|column| column[t].into())).collect()
+        };
+        let header = std::iter::once("date").chain(self.names.iter().map(String::as_str));
+        Table::new(name, title, header, self.stamps.iter().enumerate().map(row))
+    }
+
     /// A non-empty stretch of rows.
     pub fn slice(&self, rows: std::ops::Range<usize>) -> Self {
         let columns = self.columns().map(|column| Arc::new(column[rows.clone()].to_vec())).collect();
-        Self { stamps: Arc::new(self.stamps[rows].to_vec()), columns, ..self.clone() }
+        Self { stamps: Arc::new(self.stamps[rows].to_vec()), columns, scenario: Arc::default(), ..self.clone() }
     }
 
     /// The natural logarithm of every value.
@@ -190,7 +215,7 @@ impl Panel {
         }
         let differences = |column: &[f64]| Arc::new(column.windows(2).map(|pair| pair[1] - pair[0]).collect());
         let (stamps, columns) = (Arc::new(self.stamps[1..].to_vec()), self.columns().map(differences).collect());
-        Ok(Self { stamps, columns, ..self.clone() })
+        Ok(Self { stamps, columns, scenario: Arc::default(), ..self.clone() })
     }
 }
 

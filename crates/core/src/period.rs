@@ -1,7 +1,7 @@
 //! Dates and periods as users type them.
 
 use crate::calendar::DAY;
-use crate::{Error, Result, Stamp};
+use crate::{Error, Opt, Result, Stamp};
 use chrono::{DateTime, Months, NaiveDate, NaiveDateTime};
 
 /// A stretch of time typed as `2020`, `2020-03`, `2020Q1`, `2020-03-31` or `2020-03-31T16:00`; for undated data, a
@@ -58,6 +58,23 @@ impl Period {
     pub fn first_row(self, stamps: &[Stamp]) -> usize {
         stamps.partition_point(|&stamp| !self.has_started(stamp))
     }
+}
+
+/// The first row of a `holdout`, which is a share of the last rows or their first date. Each part must have `least` rows.
+pub fn holdout_start(holdout: &str, stamps: &[Stamp], least: usize) -> Result<usize> {
+    let rows = match holdout.parse::<f64>() {
+        Ok(share) if share > 0.0 && share < 1.0 => (stamps.len() as f64 * (1.0 - share)).round() as usize,
+        _ => Period::parse(holdout, stamps[0].is_dated())?.first_row(stamps),
+    };
+    if rows.min(stamps.len() - rows) >= least {
+        return Ok(rows);
+    }
+    let message =
+        format!("{} leaves {rows} rows to fit and {} to check", Opt::Holdout.set(holdout), stamps.len() - rows);
+    Err(Error::input(
+        message,
+        format!("each part needs {least}; give a share such as 0.3, or a date inside the sample"),
+    ))
 }
 
 fn moment(text: &str) -> Option<Period> {

@@ -48,6 +48,9 @@ pub struct Preparation {
     pub missing: Missing,
     /// Whether rows without dates are separate observations, so that groups of them may lie below one another.
     pub is_cross_section: bool,
+    /// Whether the rows go on from an earlier sample, so that the date of a dummy may lie outside them.
+    #[serde(skip)]
+    pub is_continuation: bool,
 }
 
 impl Preparation {
@@ -77,6 +80,17 @@ impl Preparation {
         self.ragged(source)?.complete(self.gap_rule())
     }
 
+    /// The same, with the rows past the end of some series as the panel's [`Scenario`](crate::Scenario).
+    pub fn panel_and_scenario(&self, source: &(impl Source + ?Sized)) -> Result<Panel> {
+        self.ragged(source)?.complete_with_scenario(self.gap_rule())
+    }
+
+    /// Whether a definition sums the changes of a series, so that its values depend on where the data starts.
+    pub fn has_running_sums(&self) -> bool {
+        let is_sum = |part: &&Expression| matches!(part, Expression::Call(Function::Rises | Function::Falls, _));
+        self.define.iter().flat_map(|text| Definition::parse(text)).any(|own| own.expression.parts().iter().any(is_sum))
+    }
+
     /// The series with their own ranges, for a scan.
     pub fn uneven(&self, source: &(impl Source + ?Sized)) -> Result<Ragged> {
         self.ragged(source)?.uneven(self.missing)
@@ -93,8 +107,8 @@ impl Preparation {
         Ok(Dataset { readings, ..Dataset::new(ragged, self.gap_rule())? })
     }
 
-    /// On a grid of times, a series is blank only while its market is closed, which is no gap in the data.
-    fn gap_rule(&self) -> Missing {
+    /// What to do about blanks. On a grid of times, a series is blank only while its market is closed, which is no gap.
+    pub fn gap_rule(&self) -> Missing {
         let is_on_grid = self.resample.and_then(Frequency::clock_interval).is_some();
         if is_on_grid && self.missing == Missing::ShortGaps { Missing::Drop } else { self.missing }
     }
@@ -117,7 +131,7 @@ impl Preparation {
         }
 
         let (mut ragged, start) = self.joined(parts, &demand)?;
-        definitions.iter().try_for_each(|definition| ragged.define(definition, start))?;
+        definitions.iter().try_for_each(|definition| ragged.define(definition, start, self.is_continuation))?;
         if start > 0 {
             ragged.retain(&(0..ragged.stamps.len()).map(|row| row >= start).collect::<Vec<_>>());
         }

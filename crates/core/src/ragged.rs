@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 /// Squares and sums of squares of larger values would overflow, and those below its inverse would vanish.
-const LARGEST_VALUE: f64 = 1e100;
+pub(crate) const LARGEST_VALUE: f64 = 1e100;
 /// Below this many values a second thread costs more than it saves.
 const PARALLEL_CELLS: usize = 100_000;
 
@@ -209,6 +209,12 @@ impl Ragged {
         Ok(self)
     }
 
+    /// The series at these positions.
+    pub fn take(&self, positions: &[usize]) -> Self {
+        let (names, columns) = positions.iter().map(|&j| (self.names[j].clone(), self.columns[j].clone())).unzip();
+        Self { names, columns, stamps: self.stamps.clone(), is_logged: self.is_logged, notes: self.notes.clone() }
+    }
+
     /// The natural logarithm of every series but those that match `unlogged`.
     pub fn log<Pattern: AsRef<str>>(mut self, unlogged: &[Pattern]) -> Result<Self> {
         let mut positive = vec![];
@@ -287,6 +293,7 @@ impl Ragged {
             columns: columns.into_iter().map(Arc::new).collect(),
             is_logged,
             notes,
+            scenario: Arc::default(),
         }
     }
 }

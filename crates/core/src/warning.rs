@@ -68,6 +68,10 @@ pub enum Code {
     Degenerate,
     /// Parameters are not identified.
     NotIdentified,
+    /// Forecasts take given values for some series.
+    Scenario,
+    /// The data differs from what a saved model was fitted on.
+    OtherData,
     /// An approximation stopped short of full accuracy.
     Approximate,
 }

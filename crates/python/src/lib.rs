@@ -34,6 +34,12 @@ fn analyse(py: Python<'_>, command: &Bound<'_, PyAny>, data: Data, work: Work) -
     if is_quick { work.run_here(py, job) } else { work.run(py, job) }
 }
 
+/// Writes the `text` of a saved model to a file, which a failure leaves whole.
+#[pyfunction]
+fn save_model(text: &str, path: std::path::PathBuf) -> PyResult<()> {
+    coint::SavedModel::from_json(text.as_bytes()).and_then(|model| model.save(path)).map_err(raised)
+}
+
 /// A `command` with every default filled in.
 #[pyfunction]
 fn completed<'py>(py: Python<'py>, command: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -78,7 +84,8 @@ mod native {
 
     #[pymodule_export]
     use super::{
-        Outcome, analyse, completed, data::read, laws::Law, laws::jacobi_density, laws::jacobi_draws, simulate,
+        Outcome, analyse, completed, data::read, laws::Law, laws::jacobi_density, laws::jacobi_draws, save_model,
+        simulate,
     };
 
     #[pymodule_export]

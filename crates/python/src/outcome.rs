@@ -141,6 +141,12 @@ impl Outcome {
         guarded(|| findings.html().map(Some).map_err(raised))
     }
 
+    /// The text of the model's file. `options` are those that prepared its data.
+    fn saved(&self, options: &Bound<'_, PyAny>) -> PyResult<String> {
+        let (fit, data) = (self.live()?, depythonize(options)?);
+        guarded(|| Ok(options.py().detach(|| fit.saved(&data)).map_err(raised)?.to_json()))
+    }
+
     fn score(&self, py: Python<'_>, data: Data, work: Work) -> PyResult<Self> {
         let fit = self.live()?;
         work.run(py, |_| fit.score(data.preparation(), &data).map(Self::new))

@@ -2,10 +2,10 @@
 
 use crate::{Method, Rank, RankTest};
 use coint_bootstrap::Specified;
-use coint_core::{Inference, Panel, Result, Warning};
+use coint_core::{Error, Inference, Opt, Panel, Result, Warning, holdout_start};
 use coint_monte_carlo::Run;
 use coint_var_model::{Lags, Spec};
-use coint_vecm::{Outlook, RankEvidence, Vecm};
+use coint_vecm::{LEAST_HOLDOUT_ROWS, Outlook, RankEvidence, Vecm};
 use serde::{Deserialize, Serialize};
 
 /// The settings of a [`Vecm`].
@@ -29,10 +29,15 @@ pub struct VecmFit {
     pub outlook: Outlook,
     /// The number of relations \[default: the verdict of [`RankTest`], or Johansen's under asymptotic inference\].
     pub rank: Option<usize>,
-    /// Linear restrictions, such as `beta[1,x] + beta[1,y] = 0`, `beta[2,x] = 1` or `alpha[*,x] = 0`.
+    /// Linear restrictions, such as `beta[1,x] + beta[1,y] = 0`, `beta[2] = (0, 1, -1)` or `alpha[*,x] = 0`; and zeros
+    /// that identify structural shocks, such as `impact[x,2] = 0` or `long_run[*,3] = 0`.
     pub restrict: Vec<String>,
     /// Weight each row by its volatility, as the verdict does.
     pub weighted: bool,
+    /// Future paths of some series for the forecasts, each as `NAME = 4, 4.5, 5`.
+    pub path: Vec<String>,
+    /// Fit the earlier rows alone, and check the model on the last ones: their share, or their first date.
+    pub holdout: Option<String>,
     /// The seed and the observer.
     #[serde(skip)]
     pub run: Run,
@@ -54,6 +59,18 @@ impl VecmFit {
 
     /// Fits the panel.
     pub fn run(&self, panel: &Panel) -> Result<Vecm> {
+        let Some(holdout) = &self.holdout else { return self.on(&panel.with_paths(&self.path, &self.spec.exog)?) };
+        if !self.path.is_empty() {
+            let message =
+                format!("with {}, the rows after the fit are data, so they have no {}", Opt::Holdout, Opt::Path);
+            return Err(Error::usage(message, "leave out one of the two"));
+        }
+        let mut model = self.on(&panel.slice(0..holdout_start(holdout, panel.stamps(), LEAST_HOLDOUT_ROWS)?))?;
+        model.holdout = Some(model.out_of_sample(panel)?);
+        Ok(model)
+    }
+
+    fn on(&self, panel: &Panel) -> Result<Vecm> {
         if let Some(rank) = self.rank {
             return self.fit(&Specified::new(panel, &self.spec, None)?, rank);
         }

@@ -1,5 +1,5 @@
 use crate::terms::{Term, Terms};
-use crate::{Lags, Model, Regression, Spec, Trend};
+use crate::{Lags, Layout, Model, Regression, Spec, Trend};
 use coint_core::{Code, Error, Opt, Panel, Result, Warning, counted, ensure};
 use coint_linalg::{Blocks, Mat, mean};
 use coint_regress::{Column, Columns, Series};
@@ -80,11 +80,7 @@ impl Design {
     fn assemble(terms: Arc<Terms>, lags: usize, change_weights: Option<Arc<[f64]>>) -> Result<Self> {
         ensure(Opt::Lags, lags, 1..=MOST_LAGS)?;
         terms.check_regimes(lags)?;
-        let (series, unrestricted, restricted) = (terms.endogenous(), terms.unrestricted(lags), terms.restricted());
-        let (moments, weights, observations) = (moments(&series), None, 0);
-        let design =
-            Self { terms, series, moments, lags, unrestricted, restricted, change_weights, weights, observations };
-        let design = design.with_gaps();
+        let design = Self::of_terms(terms, lags, change_weights);
         let (rows, columns) = (design.series.rows(), design.blocks().total());
         if design.observations < columns {
             let purpose = format!("a model of {} series with {}", design.series.series(), Opt::Lags.set(lags));
@@ -92,6 +88,31 @@ impl Design {
         }
         design.series.check_size(columns)?;
         Ok(design)
+    }
+
+    fn of_terms(terms: Arc<Terms>, lags: usize, change_weights: Option<Arc<[f64]>>) -> Self {
+        let (series, unrestricted, restricted) = (terms.endogenous(), terms.unrestricted(lags), terms.restricted());
+        let (moments, weights, observations) = (moments(&series), None, 0);
+        Self { terms, series, moments, lags, unrestricted, restricted, change_weights, weights, observations }
+            .with_gaps()
+    }
+
+    /// What it takes to lay the same variables over other rows.
+    pub fn layout(&self) -> Layout {
+        self.terms.layout(self.series.names().to_vec(), self.lags)
+    }
+
+    /// The raw variables of a fitted design on another `panel`, which has the [`Layout::columns`] and at least k rows.
+    /// Its first row is `origin` rows after the first fitted one. Such a design is for [`Equations`](crate::Equations),
+    /// and not for a new fit.
+    pub fn continued(layout: &Layout, panel: &Panel, origin: isize) -> Self {
+        assert!(panel.names() == layout.columns() && panel.rows() >= layout.lags, "the layout's series and lags");
+        Self::of_terms(Arc::new(Terms::continued(layout, panel, origin)), layout.lags, None)
+    }
+
+    /// The number of its first row among those that were fitted, from 0.
+    pub fn origin(&self) -> isize {
+        self.terms.origin()
     }
 
     fn with_gaps(self) -> Self {
@@ -195,9 +216,9 @@ impl Design {
         [self.panel().notes(), gaps.as_slice(), &self.series.wild_cells()].concat()
     }
 
-    /// What forecasts assume of each exogenous series, in words.
-    pub fn exogenous_futures(&self) -> Vec<String> {
-        self.terms.futures()
+    /// What forecasts of so many `steps` assume of each exogenous series, in words.
+    pub fn exogenous_futures(&self, steps: usize) -> Vec<String> {
+        self.terms.futures(steps)
     }
 
     /// The widths of Johansen's Z₂ (regressors), Z₀ (changes) and Z₁ (levels and restricted terms).
@@ -265,6 +286,7 @@ impl Design {
     /// What is taken off a variable before it is used.
     pub fn centre(&self, variable: Variable) -> f64 {
         match (self.trend(), variable) {
+            _ if !self.terms.is_centred() => 0.0,
             (Trend::None, _) | (Trend::RestrictedConstant, Variable::Change { .. } | Variable::Unrestricted(_)) => 0.0,
             (_, Variable::Level(series)) => self.moments[series].mean,
             (_, Variable::Change { series, .. }) => self.moments[series].drift,
@@ -294,6 +316,15 @@ impl Design {
     pub fn columns(&self, variables: impl IntoIterator<Item = Variable>) -> Columns<'_> {
         let columns = self.laid_out(variables, |j| self.series.column(j), |term| self.terms.column(term, None));
         Columns::new(columns, self.rows()).weighted(self.weights())
+    }
+
+    /// The raw variables of Z₁ on every date, each at that date and not at the one before.
+    pub fn dated_relations(&self) -> Columns<'_> {
+        let lagged = self.columns(self.in_relations()).columns.into_iter().zip(self.in_relations());
+        Columns::new(
+            lagged.map(|(own, variable)| own.lagged(-1).less(-self.centre(variable))).collect(),
+            0..self.series.rows(),
+        )
     }
 
     /// The centred `variables` in so many `steps` past the last row, over which the series take the `later` values.

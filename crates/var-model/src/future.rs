@@ -3,7 +3,8 @@
 /// Seasons are at most a year of days.
 const LONGEST_PERIOD: usize = 366;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Future {
     /// A series or a step stays at its last value.
     Held,
@@ -29,12 +30,13 @@ impl Future {
         if is_dummy && !is_step { Self::Off } else { Self::Held }
     }
 
-    pub fn value(self, values: &[f64], row: usize) -> f64 {
-        values.get(row).copied().unwrap_or_else(|| match self {
+    /// The value that follows `values`.
+    pub fn next(self, values: &[f64]) -> f64 {
+        match self {
             Self::Held => values[values.len() - 1],
             Self::Off => 0.0,
-            Self::Repeats(period) => values[row % period],
-        })
+            Self::Repeats(period) => values[values.len().saturating_sub(period)],
+        }
     }
 }
 
@@ -52,7 +54,8 @@ impl std::fmt::Display for Future {
 fn impulses_end_steps_stay_and_seasons_repeat() {
     let next = |value: &dyn Fn(usize) -> f64| {
         let values: Vec<f64> = (0..40).map(value).collect();
-        [40, 41].map(|row| Future::of(&values).value(&values, row))
+        let (future, first) = (Future::of(&values), Future::of(&values).next(&values));
+        [first, future.next(&[&values[..], &[first]].concat())]
     };
     assert_eq!(next(&|t| f64::from(t == 39)), [0.0, 0.0]);
     assert_eq!(next(&|t| f64::from(t == 38) - f64::from(t == 39)), [0.0, 0.0]);

@@ -11,6 +11,7 @@
 mod common_autocorrelation;
 mod design;
 mod dynamics;
+mod equations;
 mod future;
 mod lags;
 mod process;
@@ -23,6 +24,7 @@ mod terms;
 pub use common_autocorrelation::{CommonAutocorrelation, prewhitened};
 pub use design::{Design, Variable};
 pub use dynamics::Dynamics;
+pub use equations::{Equations, Layout};
 pub use lags::{LagChoice, LagSelection};
 pub use process::{Paths, Process, Shocks};
 pub use recursion::Recursion;

@@ -1,4 +1,4 @@
-use crate::{Design, Dynamics, Recursion, Variable};
+use crate::{Design, Dynamics, Equations, Recursion, Variable};
 use coint_core::Panel;
 use coint_linalg::batch::{LANES, Lanes, vectorised};
 use coint_linalg::{Mat, Matrix, concat};
@@ -38,21 +38,27 @@ pub struct Process {
 impl Process {
     /// `fit` with the feedback `dynamics` over the sample, in centred levels and without shocks.
     pub fn of_fit(design: &Design, fit: &Fit, dynamics: Dynamics) -> Self {
-        Self::from_row(design, fit, dynamics, design.lags(), design.columns(design.fixed()).weighted(None).to_matrix())
+        Self::from_row(
+            design,
+            &fit.into(),
+            dynamics,
+            design.lags(),
+            design.columns(design.fixed()).weighted(None).to_matrix(),
+        )
     }
 
     /// The levels that `fit` expects in so many `steps` past the sample, a list for each series.
-    pub fn forecast(design: &Design, fit: &Fit, steps: usize) -> Vec<Vec<f64>> {
-        let terms = design.ahead(design.fixed(), &[], steps);
-        let mut levels = Self::from_row(design, fit, design.dynamics(fit), design.series().rows(), terms).only_path();
+    pub fn forecast(design: &Design, fit: impl Into<Equations>, steps: usize) -> Vec<Vec<f64>> {
+        let (fit, terms) = (fit.into(), design.ahead(design.fixed(), &[], steps));
+        let mut levels = Self::from_row(design, &fit, fit.dynamics(design), design.series().rows(), terms).only_path();
         uncentre(design, &mut levels);
         levels
     }
 
     /// `terms` has the design's fixed variables in the equations from `row` on.
-    fn from_row(design: &Design, fit: &Fit, dynamics: Dynamics, row: usize, terms: Mat<f64>) -> Self {
+    fn from_row(design: &Design, fit: &Equations, dynamics: Dynamics, row: usize, terms: Mat<f64>) -> Self {
         let (count, lags) = (dynamics.series(), design.lags());
-        let restricted = dynamics.alpha.subcols(0, fit.rank()).times_t(fit.beta.get(count.., ..));
+        let restricted = dynamics.alpha.subcols(0, fit.beta.ncols()).times_t(fit.beta.get(count.., ..));
         let mut forcing = concat![[fit.short_run.subcols(0, design.unrestricted().len()), restricted]].times_t(&terms);
         let drift = Mat::from_fn(count, 1, |series, _| design.centre(Variable::Change { series, lag: 0 }));
         let unexplained = dynamics.gamma.iter().fold(drift.clone(), |rest, gamma| rest - gamma.times(&drift));

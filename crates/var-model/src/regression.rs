@@ -1,4 +1,4 @@
-use crate::{Design, Dynamics, Variable};
+use crate::{Design, Dynamics, Equations, Variable};
 use coint_core::Result;
 use coint_linalg::{Factor, Mat, MatRef, Matrix};
 use coint_regress::{Fit, ReducedRank};
@@ -60,10 +60,7 @@ impl Regression {
 impl Design {
     /// The part of a fit that feeds the series back into themselves.
     pub fn dynamics(&self, fit: &Fit) -> Dynamics {
-        let (count, terms) = (fit.alpha.nrows(), self.unrestricted().len());
-        let gamma =
-            (0..self.lags() - 1).map(|lag| fit.short_run.subcols(terms + lag * count, count).to_owned()).collect();
-        Dynamics { alpha: fit.alpha.clone(), beta: fit.beta.subrows(0, count).to_owned(), gamma }
+        Equations::from(fit).dynamics(self)
     }
 
     /// The map from a β of the raw variables to that of the centred ones, or with `sign` −1 its inverse.

@@ -1,13 +1,14 @@
 //! The regressors that a bootstrap holds fixed: deterministic terms and exogenous series.
 
+use crate::equations::Seasons;
 use crate::future::Future;
-use crate::{Model, Spec, Trend};
+use crate::{Layout, Model, Spec, Trend};
 use coint_core::{Error, Gaps, Opt, Panel, Period, Result, calendar_periods, ensure, select};
 use coint_linalg::mean;
 use coint_regress::{Column, Regime, Series};
 
 /// A year of days, with room to spare.
-const MOST_SEASONS: usize = 1000;
+pub(crate) const MOST_SEASONS: usize = 1000;
 
 /// `Exog`, `WeakLevel` and `WeakChange` count among the exogenous series.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,6 +59,21 @@ pub(crate) struct Terms {
     /// The unrestricted series, and from `first_weak` on the weakly exogenous ones.
     exogenous: Vec<Exogenous>,
     first_weak: usize,
+    /// For the terms of a model that was fitted to other rows.
+    continuation: Option<Continuation>,
+}
+
+#[derive(Debug, Clone)]
+struct Continuation {
+    /// The number of the panel's first row among the fitted ones, by which trends and breaks count.
+    origin: isize,
+    seasons: Vec<usize>,
+}
+
+fn seasons_and_gaps(panel: &Panel, period: Option<usize>) -> (Vec<u32>, Gaps) {
+    let Some(period) = period else { return (vec![], Gaps::of_closures(panel.stamps())) };
+    let (periods, gaps) = calendar_periods(panel.stamps());
+    (periods.iter().map(|number| number.rem_euclid(period as i64) as u32).collect(), gaps)
 }
 
 impl Terms {
@@ -89,13 +105,7 @@ impl Terms {
             ));
         }
         breaks.sort_unstable();
-        let (seasons, gaps) = match spec.seasonal {
-            Some(period) => {
-                let (periods, gaps) = calendar_periods(panel.stamps());
-                (periods.iter().map(|number| number.rem_euclid(period as i64) as u32).collect(), gaps)
-            }
-            None => (vec![], Gaps::of_closures(panel.stamps())),
-        };
+        let (seasons, gaps) = seasons_and_gaps(panel, spec.seasonal);
         let exogenous = |(i, &position): (usize, &usize)| {
             let values = panel.column(position);
             let future = if i < exog.len() { Future::of(values) } else { Future::Held };
@@ -103,11 +113,69 @@ impl Terms {
         };
         let (exogenous, first_weak) = (exog.iter().chain(&weak).enumerate().map(exogenous).collect(), exog.len());
         let Spec { trend, seasonal, .. } = *spec;
-        Ok(Self { trend, panel: panel.clone(), breaks, gaps, seasonal, seasons, exogenous, first_weak })
+        Ok(Self {
+            trend,
+            panel: panel.clone(),
+            breaks,
+            gaps,
+            seasonal,
+            seasons,
+            exogenous,
+            first_weak,
+            continuation: None,
+        })
+    }
+
+    pub fn layout(&self, series: Vec<String>, lags: usize) -> Layout {
+        let Model { series, trend, exog, weakly_exogenous, .. } = self.model(series, lags);
+        let seasons = self.seasonal.zip(self.seasons.last());
+        let seasons = seasons.map(|(period, &last)| Seasons {
+            period,
+            observed: self.observed_seasons(lags),
+            last: last as usize,
+        });
+        let (rows, futures) = (self.panel.rows(), self.exogenous.iter().map(|own| own.future).collect());
+        Layout { series, exog, weakly_exogenous, trend, lags, rows, breaks: self.breaks.clone(), seasons, futures }
+    }
+
+    pub fn continued(layout: &Layout, panel: &Panel, origin: isize) -> Self {
+        let seasonal = layout.seasons.as_ref().map(|own| own.period);
+        let (mut seasons, gaps) = seasons_and_gaps(panel, seasonal);
+        // Where no calendar numbers the seasons, they count from the first row of whatever data there is.
+        let last = usize::try_from(layout.rows as isize - 1 - origin).ok().and_then(|row| seasons.get(row).copied());
+        if let Some((own, found)) = layout.seasons.as_ref().zip(last) {
+            let (period, shift) = (own.period as u32, (own.last + own.period) as u32 - found);
+            seasons.iter_mut().for_each(|season| *season = (*season + shift) % period);
+        }
+        let exogenous = |(&future, position): (&Future, usize)| Exogenous { position, mean: 0.0, size: 1.0, future };
+        let observed = layout.seasons.as_ref().map_or(vec![], |own| own.observed.clone());
+        Self {
+            trend: layout.trend,
+            panel: panel.clone(),
+            breaks: layout.breaks.clone(),
+            gaps,
+            seasonal,
+            seasons,
+            exogenous: layout.futures.iter().zip(layout.series.len()..).map(exogenous).collect(),
+            first_weak: layout.exog.len(),
+            continuation: Some(Continuation { origin, seasons: observed }),
+        }
+    }
+
+    /// Other rows have other means, so a model goes to them in raw terms.
+    pub fn is_centred(&self) -> bool {
+        self.continuation.is_none()
+    }
+
+    pub fn origin(&self) -> isize {
+        self.continuation.as_ref().map_or(0, |own| own.origin)
     }
 
     /// The seasons that have an observation. The opening bars of a day have none, since they follow a closed market.
     fn observed_seasons(&self, lags: usize) -> Vec<usize> {
+        if let Some(continuation) = &self.continuation {
+            return continuation.seasons.clone();
+        }
         let Some(period) = self.seasonal else { return vec![] };
         let rows = lags..self.panel.rows();
         let Some(weights) = self.gaps.weights(rows.clone(), 0..lags as isize) else { return (0..period).collect() };
@@ -130,8 +198,16 @@ impl Terms {
         Model { series, trend: self.trend, lags, seasonal: self.seasonal, exog, weakly_exogenous, breaks }
     }
 
-    pub fn futures(&self) -> Vec<String> {
-        self.exogenous.iter().enumerate().map(|(j, own)| format!("`{}` {}", self.name_of(j), own.future)).collect()
+    pub fn futures(&self, steps: usize) -> Vec<String> {
+        let words =
+            |(j, own): (usize, &Exogenous)| match (self.name_of(j), self.panel.scenario().reach(self.name_of(j))) {
+                (name, 0) => format!("`{name}` {}", own.future),
+                (name, reach) if reach < steps => {
+                    format!("`{name}` follows its path to step {reach} and then {}", own.future)
+                }
+                (name, _) => format!("`{name}` follows its path"),
+            };
+        self.exogenous.iter().enumerate().map(words).collect()
     }
 
     pub fn endogenous(&self) -> Panel {
@@ -184,7 +260,11 @@ impl Terms {
 
     pub fn extended(&self, steps: usize) -> Extended {
         let values = |own: &Exogenous| {
-            (0..self.panel.rows() + steps).map(|row| own.future.value(self.panel.column(own.position), row)).collect()
+            let (name, mut values) = (&self.panel.names()[own.position], self.panel.column(own.position).to_vec());
+            for step in 0..steps {
+                values.push(self.panel.scenario().value(name, step).unwrap_or_else(|| own.future.next(&values)));
+            }
+            values
         };
         let later = self.seasons.last().zip(self.seasonal).into_iter();
         let later =
@@ -201,9 +281,10 @@ impl Terms {
             let values = extended.map_or(self.panel.column(position), |own| &own.values[j]);
             Series { name: self.name_of(j), values, size }
         };
+        let own = |row: usize| row as isize - self.origin();
         match term {
             Term::Constant => Column::constant(),
-            Term::Trend => Column::trend(),
+            Term::Trend => Column::trend().lagged(own(0)),
             Term::Season { season, period } => {
                 let seasons = extended.map_or(&self.seasons, |own| &own.seasons);
                 Column::constant().within(Regime::Labelled(seasons, season as u32)).less(1.0 / period as f64)
@@ -211,9 +292,11 @@ impl Terms {
             Term::Exog(j) => Column::level(series(j)),
             Term::WeakLevel(j) => Column::level(series(j)).lagged(1),
             Term::WeakChange { series: j, lag } => Column::change(series(j)).lagged(lag as isize),
-            Term::Step(start) => Column::constant().within(Regime::From(start)),
-            Term::BrokenTrend(start) => Column::trend().lagged(start as isize).within(Regime::From(start)),
-            Term::Impulse(row) => Column::constant().within(Regime::Only(row)),
+            Term::Step(start) => Column::constant().within(Regime::From(own(start).max(0) as usize)),
+            Term::BrokenTrend(start) => {
+                Column::trend().lagged(own(start)).within(Regime::From(own(start).max(0) as usize))
+            }
+            Term::Impulse(row) => Column::constant().within(Regime::Only(own(row).try_into().unwrap_or(usize::MAX))),
         }
     }
 

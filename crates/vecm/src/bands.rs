@@ -1,8 +1,9 @@
-use crate::Estimate;
-use crate::responses::{by_step, generalised};
+use crate::responses::{by_step, generalised_impact};
+use crate::structural::Effects;
 use crate::volatility::clustering;
+use crate::{Estimate, MatrixInterval, Structural};
 use coint_bootstrap::{Tails, block_length};
-use coint_core::{Array, Level, Opt, Result, ensure};
+use coint_core::{Array, Error, Level, Opt, Result, Test, ensure};
 use coint_linalg::{Mat, Matrix, dot};
 use coint_monte_carlo::{Rng, Run, Stream, normal};
 use coint_var_model::Dynamics;
@@ -35,10 +36,10 @@ pub struct Band {
 /// Random signs leave each date's squares, and so L, nearly the same in every
 /// draw. So L is drawn apart: the sample is cut into blocks, longer if volatility clusters, and Σ moves by a random
 /// combination of the blocks' own covariances, with the tail of the t law for so many blocks (after Ibragimov and
-/// Müller 2010).
+/// Müller 2010). Structural shocks are identified again in every draw.
 #[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct ResponseBands {
-    /// The band of the Cholesky responses.
+    /// The band of the responses to the Cholesky or structural shocks.
     pub impulse_response: Band,
     /// The band of the generalised responses.
     pub generalised_response: Band,
@@ -61,6 +62,8 @@ pub(crate) struct BandDraws {
     block_length: usize,
     level: Level,
     seed: u64,
+    /// The structural impact matrix of each draw: under the fitted dynamics, and under its own.
+    impacts: Vec<[Mat<f64>; 2]>,
 }
 
 impl BandDraws {
@@ -100,11 +103,63 @@ impl BandDraws {
             block_length: size / parts,
             level,
             seed: estimate.run.seed,
+            impacts: vec![],
         })
     }
 
-    /// L·N, where NN' = I + D to first order and N has a positive diagonal whatever D is.
-    fn draw_root(&self, rng: &mut Rng) -> Mat<f64> {
+    /// Identifies the `structural` shocks in every draw, and gives them their intervals and their p-value.
+    ///
+    /// The draws of Σ lie about BB', so the zeros hold in the world that they come from.
+    pub fn identify(&mut self, estimate: &Estimate, structural: &mut Structural) -> Result<()> {
+        let (fitted, count, draws) = (estimate.dynamics(), self.root.nrows(), self.dynamics.len());
+        let null = estimate.root.solve_lower(&structural.impact).transpose().gram().cholesky();
+        let (null, mut rng) = (self.root.times(null.expect("the shocks are independent")), self.rng());
+        let roots: Vec<Mat<f64>> = (0..draws).map(|_| null.times(self.draw_change(&mut rng))).collect();
+        let both =
+            |i: usize| Ok(structural.again(&fitted, &roots[i]).zip(structural.again(&self.dynamics[i], &roots[i])));
+        let found = estimate.run.map("identifying the shocks", draws, both)?;
+        let mut is_found = found.iter().map(Option::is_some);
+        self.dynamics.retain(|_| is_found.next() == Some(true));
+        let found: Vec<(Effects, Effects)> = found.into_iter().flatten().collect();
+        if 10 * found.len() < 9 * draws {
+            let message =
+                format!("the shocks could be identified in only {} of {draws} bootstrap samples", found.len());
+            return Err(Error::input(
+                message,
+                format!("use {} to go without bands, or other zeros", Opt::Draws.set(0)),
+            ));
+        }
+        let interval = |of: fn(&Effects) -> &Mat<f64>| {
+            let mut tails = Tails::new(count * count, found.len(), self.level);
+            found.iter().for_each(|(held, own)| tails.add(&mut self.mirrored(of(held), of(own)).to_rows().concat()));
+            let [lower, upper] = [0, 1].map(|side| Mat::from_fn(count, count, |i, j| tails.ends(i * count + j)[side]));
+            Some(MatrixInterval { lower, upper })
+        };
+        (structural.impact_interval, structural.long_run_interval) =
+            (interval(|own| &own.impact), interval(|own| &own.long_run));
+        if let Some(test) =
+            structural.test.as_mut().filter(|_| estimate.outlook.inference == coint_core::Inference::Bootstrap)
+        {
+            let below =
+                found.iter().filter(|(_, own)| own.excess * (estimate.observations as f64) < test.statistic).count();
+            let p_value = (draws - below + 1) as f64 / (draws + 1) as f64;
+            *test = test.decided_by(Test::simulated(test.statistic, p_value, draws, self.level));
+        }
+        self.impacts = found.into_iter().map(|(held, own)| [held.impact, own.impact]).collect();
+        Ok(())
+    }
+
+    /// A draw's `own` values, mirrored about those that it has when the coefficients are `held` at their estimates.
+    fn mirrored(&self, held: &Mat<f64>, own: &Mat<f64>) -> Mat<f64> {
+        held.scaled(1.0 + self.stretch) - own.scaled(self.stretch)
+    }
+
+    fn rng(&self) -> Rng {
+        Run::seeded(self.seed).rng(Stream::Covariances, 0)
+    }
+
+    /// The N of a draw L·N, where NN' = I + D to first order and N has a positive diagonal whatever D is.
+    fn draw_change(&self, rng: &mut Rng) -> Mat<f64> {
         let (count, parts) = (self.root.nrows(), self.blocks.len());
         let spread: Vec<f64> = (1..parts).map(|_| normal(rng)).collect();
         let tail = (parts as f64 / dot(&spread, &spread)).sqrt();
@@ -116,19 +171,23 @@ impl BandDraws {
             std::cmp::Ordering::Greater => change[(i, j)],
             order => f64::from(order.is_eq()) * (change[(i, j)] / 2.0).min(50.0).exp(),
         };
-        self.root.times(Mat::from_fn(count, count, entry))
+        Mat::from_fn(count, count, entry)
     }
 
     pub fn bands(&self, estimate: &Dynamics, horizon: usize) -> ResponseBands {
-        let (count, mut rng) = (self.root.nrows(), Run::seeded(self.seed).rng(Stream::Covariances, 0));
+        let (count, mut rng) = (self.root.nrows(), self.rng());
         let (height, unit) = ((horizon + 1) * count, estimate.responses(&Mat::identity(count, count), horizon));
         let (mut tails, mut entries) = (Tails::new(2 * height * count, self.dynamics.len(), self.level), vec![]);
-        for dynamics in &self.dynamics {
-            let root = self.draw_root(&mut rng);
-            let orthogonal =
-                unit.times(&root).scaled(1.0 + self.stretch) - dynamics.responses(&root, horizon).scaled(self.stretch);
+        for (i, dynamics) in self.dynamics.iter().enumerate() {
+            let root = self.root.times(self.draw_change(&mut rng));
+            let own = dynamics.responses(&Mat::identity(count, count), horizon);
+            let mirrored = self.mirrored(&unit, &own);
+            let identified = match self.impacts.get(i) {
+                Some([held, impact]) => self.mirrored(&unit.times(held), &own.times(impact)),
+                None => mirrored.times(&root),
+            };
             entries.clear();
-            for responses in [generalised(&orthogonal, &root), orthogonal].iter().rev() {
+            for responses in [identified, mirrored.times(generalised_impact(&root))] {
                 (0..count).for_each(|shock| entries.extend(responses.col_as_slice(shock)));
             }
             tails.add(&mut entries);

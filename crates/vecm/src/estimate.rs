@@ -1,5 +1,5 @@
-use crate::Forecast;
 use crate::form::{Fitted, Form};
+use crate::{Forecast, Structural};
 use coint_core::{Array, Code, Inference, Level, Warning};
 use coint_linalg::{Factor, Mat, Matrix};
 use coint_monte_carlo::Run;
@@ -53,6 +53,9 @@ pub struct Estimate {
     pub is_weighted: bool,
     /// One less the coverage of bands and intervals.
     pub level: Level,
+    /// What identifies the shocks, if the order of the series does not.
+    #[serde(skip)]
+    pub(crate) structural: Option<Structural>,
     #[serde(skip)]
     pub(crate) regression: Regression,
     #[serde(skip)]
@@ -96,6 +99,7 @@ impl Estimate {
             coefficients: design.dynamics(&fitted.fit).in_levels(),
             is_weighted,
             level: outlook.level,
+            structural: None,
             regression,
             form,
             fitted,
@@ -116,6 +120,16 @@ impl Estimate {
 
     pub(crate) fn dynamics(&self) -> Dynamics {
         self.design().dynamics(&self.fitted.fit)
+    }
+
+    /// The effect of each shock on impact.
+    pub(crate) fn impact(&self) -> &Mat<f64> {
+        self.structural.as_ref().map_or(&self.root, |own| &own.impact)
+    }
+
+    /// What tells the shocks apart, in a word.
+    pub(crate) fn identification(&self) -> &'static str {
+        if self.structural.is_some() { "structural" } else { "Cholesky" }
     }
 
     /// The residuals without weights, a row for each observation.
@@ -143,11 +157,7 @@ impl Estimate {
             );
             warnings.push(Warning::new(Code::Explosive, message));
         }
-        if let futures @ [_, ..] = &self.design().exogenous_futures()[..]
-            && self.outlook.horizon > 0
-        {
-            warnings.push(Warning::new(Code::Approximate, format!("in the forecasts, {}", futures.join(", "))));
-        }
+        warnings.extend(crate::conditional::notes(self.design(), self.outlook.horizon));
         warnings
     }
 }

@@ -1,6 +1,8 @@
 //! Cointegrating relations as people read them.
 
-use coint_core::{Chart, Figure, Layer, format_number};
+use crate::series::{Scale, spreads};
+use crate::summary::z_chart;
+use coint_core::{Figure, Table, format_number};
 use coint_linalg::{Mat, Matrix, Svd, inverse};
 use coint_var_model::{Design, Regression};
 
@@ -18,6 +20,22 @@ pub fn normalised(beta: Mat<f64>, regression: &Regression) -> Mat<f64> {
     normalised
 }
 
+/// The solutions of |λS₁₁ − S₁₀S₀₀⁻¹S₀₁| = 0, each above its eigenvector v, with v'S₁₁v = 1 and a positive first entry.
+pub fn eigenvector_table(name: &str, regression: &Regression) -> Table {
+    let (design, count) = (regression.design(), regression.blocks().left);
+    let (vectors, size) = (design.centring(-1.0).times(regression.relations(count)), design.observations() as f64);
+    let terms = regression.canonical().log_terms();
+    let entry = |i: usize, j: usize| match i {
+        0 => -(-terms[j]).exp_m1(),
+        _ => vectors[(i - 1, j)] * size.sqrt().copysign(vectors[(0, j)]),
+    };
+    let rows: Vec<String> =
+        std::iter::once("eigenvalue".into()).chain(design.in_relations().map(|own| design.name(own))).collect();
+    let (title, columns) =
+        ("Johansen's eigenvalues and eigenvectors, with V'S11 V = I", crate::series::numbered("vector", count));
+    Table::of_matrix(name, title, &rows, &columns, Mat::from_fn(rows.len(), count, entry).as_ref())
+}
+
 /// A linear combination such as `3M - 0.950 1Y + 0.212`, cut short after `most` terms.
 pub fn written(names: &[String], coefficients: &[f64], most: usize) -> String {
     let terms: Vec<_> = names.iter().zip(coefficients).filter(|(_, value)| **value != 0.0).collect();
@@ -33,19 +51,16 @@ pub fn written(names: &[String], coefficients: &[f64], most: usize) -> String {
     text.trim_start_matches(" +").trim_start().to_string() + if terms.len() > most { " ..." } else { "" }
 }
 
-/// The series above their first relations, each about its mean, on one date axis.
+/// The series above their first relations, each as a z-score, on one date axis.
 pub fn relations_figure(design: &Design, beta: &Mat<f64>, is_significant: bool) -> Figure {
-    let (panel, levels) = (design.series(), design.columns(design.in_relations()).weighted(None).to_matrix());
-    let values = levels.times(beta.get(.., ..beta.ncols().min(PLOTTED_RELATIONS)));
-    let stamps = &panel.stamps()[design.lags() - 1..panel.rows() - 1];
+    let (panel, values) =
+        (design.series(), spreads(design, &beta.get(.., ..beta.ncols().min(PLOTTED_RELATIONS)).to_owned()));
     let relation = |i: usize| {
         let kind =
             if is_significant { format!("Relation {}", i + 1) } else { "Best candidate (not significant)".into() };
         let title = format!("{kind}: {}", written(panel.names(), &beta.column_vec(i), 4));
-        let mean = coint_linalg::mean(values.col_as_slice(i));
-        Chart::over_time(title, panel.stamps(), "about its mean")
-            .with("", Layer::series(stamps, values.col(i).iter().map(|value| value - mean)))
-            .with("", Layer::Guide([0, panel.rows() - 1].map(|row| (panel.stamps()[row].position(), 0.0)).to_vec()))
+        let spread = values.col_as_slice(i);
+        z_chart(title, panel.stamps(), &Scale::of(spread, design.trend()).scores(spread, 0))
     };
     Figure::stacked("relations", std::iter::once(panel.chart()).chain((0..values.ncols()).map(relation)))
 }

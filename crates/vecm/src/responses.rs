@@ -12,10 +12,11 @@ const LONGEST_HORIZON: usize = 10_000;
 /// A variance squares the responses, and must not overflow.
 const LARGEST_GROWTH: f64 = 1e40;
 
-/// How the levels answer a shock: Ψ_h·L at horizon h, where Σ = LL' and Ψ_h = Σᵢ Aᵢ Ψ_{h−i} (Lütkepohl 2005, 2.3).
+/// How the levels answer a shock: Ψ_h·B at horizon h, where Ψ_h = Σᵢ Aᵢ Ψ_{h−i} (Lütkepohl 2005, 2.3). B is the impact
+/// matrix of the structural shocks, or without them the Cholesky factor of Σ.
 #[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct Responses {
-    /// The response of each level to a one-deviation Cholesky shock, by horizon from 0, response and shock.
+    /// The response of each level to a one-deviation shock, by horizon from 0, response and shock.
     #[serde(with = "Array")]
     pub impulse_response: Vec<Mat<f64>>,
     /// The responses Ψ_h·Σeⱼ/σⱼ of Pesaran and Shin (1998), which do not depend on the order of the series.
@@ -23,7 +24,7 @@ pub struct Responses {
     pub generalised_response: Vec<Mat<f64>>,
     /// Bootstrap bands of both.
     pub bands: Option<ResponseBands>,
-    /// The share of each Cholesky shock in the forecast variance, by horizon from 1, series and shock.
+    /// The share of each shock in the forecast variance, by horizon from 1, series and shock.
     #[serde(with = "Array")]
     pub variance_decomposition: Vec<Mat<f64>>,
 }
@@ -36,6 +37,7 @@ pub struct LazyResponses(Arc<Pending>);
 #[derive(Debug)]
 struct Pending {
     dynamics: Dynamics,
+    impact: Mat<f64>,
     root: Mat<f64>,
     horizon: usize,
     draws: Option<BandDraws>,
@@ -48,16 +50,20 @@ pub(crate) fn by_step(stacked: &Mat<f64>) -> Vec<Mat<f64>> {
     (0..stacked.nrows()).step_by(count).map(|first| stacked.subrows(first, count).to_owned()).collect()
 }
 
-/// The generalised responses, from the `orthogonal` ones to the Cholesky factor `root`.
-pub(crate) fn generalised(orthogonal: &Mat<f64>, root: &Mat<f64>) -> Mat<f64> {
+/// Σeⱼ/σⱼ, the impact of the generalised shocks, from a factor of Σ.
+pub(crate) fn generalised_impact(root: &Mat<f64>) -> Mat<f64> {
     let inverse_deviations: Vec<f64> = root.transpose().column_lengths().into_iter().map(f64::recip).collect();
-    orthogonal.times_t(root.rows_scaled(&inverse_deviations))
+    root.times_t(root.rows_scaled(&inverse_deviations))
+}
+
+pub(crate) fn longest_horizon(series: usize) -> usize {
+    (MOST_RESPONSES / (series * series)).clamp(1, LONGEST_HORIZON)
 }
 
 impl LazyResponses {
     pub(crate) fn check(estimate: &Estimate) -> Result<()> {
         let (count, horizon) = (estimate.sigma.nrows(), estimate.outlook.horizon);
-        ensure(Opt::Horizon, horizon, 0..=(MOST_RESPONSES / (count * count)).clamp(1, LONGEST_HORIZON))?;
+        ensure(Opt::Horizon, horizon, 0..=longest_horizon(count))?;
         if horizon > 0 && estimate.dynamics().root_above(LARGEST_GROWTH.powf(1.0 / horizon as f64)).is_some() {
             let message = format!("the fitted model explodes before horizon {horizon}");
             return Err(Error::usage(message, format!("use a shorter {}", Opt::Horizon)));
@@ -65,19 +71,25 @@ impl LazyResponses {
         Ok(())
     }
 
-    pub(crate) fn new(estimate: &Estimate, stretch: f64, draws: Vec<Dynamics>) -> Result<Self> {
-        let draws = (!draws.is_empty()).then(|| BandDraws::new(estimate, draws, stretch)).transpose()?;
-        let (dynamics, root, horizon) = (estimate.dynamics(), estimate.root.clone(), estimate.outlook.horizon);
-        Ok(Self(Arc::new(Pending { dynamics, root, horizon, draws, done: OnceLock::new() })))
+    pub(crate) fn new(estimate: &Estimate, draws: Option<BandDraws>) -> Self {
+        let (dynamics, impact, root) = (estimate.dynamics(), estimate.impact().clone(), estimate.root.clone());
+        Self(Arc::new(Pending {
+            dynamics,
+            impact,
+            root,
+            horizon: estimate.outlook.horizon,
+            draws,
+            done: OnceLock::new(),
+        }))
     }
 }
 
 impl std::ops::Deref for LazyResponses {
     type Target = Responses;
     fn deref(&self) -> &Responses {
-        let Pending { dynamics, root, horizon, draws, done } = &*self.0;
+        let Pending { dynamics, impact, root, horizon, draws, done } = &*self.0;
         done.get_or_init(|| {
-            let (orthogonal, count) = (dynamics.responses(root, *horizon), root.nrows());
+            let (orthogonal, count) = (dynamics.responses(impact, *horizon), root.nrows());
             let (impulse_response, mut variances) = (by_step(&orthogonal), Mat::<f64>::zeros(count, count));
             let shares = |response: &Mat<f64>| {
                 variances += response.mapped(|entry| entry * entry);
@@ -85,7 +97,7 @@ impl std::ops::Deref for LazyResponses {
             };
             Responses {
                 variance_decomposition: impulse_response[..*horizon].iter().map(shares).collect(),
-                generalised_response: by_step(&generalised(&orthogonal, root)),
+                generalised_response: by_step(&dynamics.responses(&generalised_impact(root), *horizon)),
                 bands: draws.as_ref().map(|draws| draws.bands(dynamics, *horizon)),
                 impulse_response,
             }

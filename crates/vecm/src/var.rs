@@ -30,6 +30,8 @@ pub struct VarFit {
     pub max_lags: Option<usize>,
     /// Weight each row by its volatility, as the rank verdict does.
     pub weighted: bool,
+    /// Future paths of some series for the forecasts, each as `NAME = 4, 4.5, 5`.
+    pub path: Vec<String>,
     /// The seed and the observer.
     #[serde(skip)]
     pub run: Run,
@@ -100,7 +102,7 @@ impl VarFit {
 
     /// Fits the panel.
     pub fn run(&self, panel: &Panel) -> Result<Var> {
-        let specified = Specified::new(panel, &self.spec, self.max_lags)?;
+        let specified = Specified::new(&panel.with_paths(&self.path, &self.spec.exog)?, &self.spec, self.max_lags)?;
         let (design, regression) = (&specified.design, specified.regress(self.weighted)?);
         let fitted = Form::Levels.fit(&regression)?;
         let (beta, short_run) = design.uncentred(&fitted.fit);
@@ -147,7 +149,7 @@ impl Var {
         let (lower, upper) = by_lag.iter().map(|own| (own.interval.lower.clone(), own.interval.upper.clone())).unzip();
         let (coefficient_errors, coefficient_p_values) =
             by_lag.into_iter().map(|own| (own.errors, own.p_values)).unzip();
-        let projections = Projections::new(estimate, draws)?;
+        let projections = Projections::new(estimate, draws, None)?;
         Ok(VarReport {
             fit,
             coefficient_errors,

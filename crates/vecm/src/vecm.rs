@@ -2,7 +2,10 @@ use crate::draws::Uncertainty;
 use crate::form::Form;
 use crate::price_discovery::EXHAUSTIVE_SERIES;
 use crate::restricted::Restricted;
-use crate::{Estimate, Forecast, LongRun, MatrixInterval, Outlook, Projections, RestrictionTest, SeriesTests, written};
+use crate::{
+    Estimate, Forecast, LongRun, MatrixInterval, OutOfSample, Outlook, Projections, RestrictionTest, SeriesTests,
+    Structural, written,
+};
 use coint_bootstrap::Specified;
 use coint_core::{Array, Code, Opt, OptionalArray, Result, Sample, Test, Warning, ensure};
 use coint_linalg::{Mat, Matrix};
@@ -68,6 +71,10 @@ pub struct Vecm {
     pub short_run: Mat<f64>,
     /// The test of the restrictions.
     pub restriction: Option<RestrictionTest>,
+    /// The structural shocks, if restrictions identify them.
+    pub structural: Option<Structural>,
+    /// How the model fares on rows that were held out of its fit.
+    pub holdout: Option<OutOfSample>,
     /// The likelihood, Σ and the VAR in levels.
     #[serde(flatten)]
     pub estimate: Estimate,
@@ -131,8 +138,8 @@ impl std::ops::Deref for VecmReport {
 }
 
 impl Vecm {
-    /// Fits the `specified` model under `rank` and the `restrictions`, such as `beta[1,x] + beta[1,y] = 0` or
-    /// `alpha[*,x] = 0`. If `is_weighted`, each row is weighted by its volatility.
+    /// Fits the `specified` model under `rank` and the `restrictions`, such as `beta[1,x] + beta[1,y] = 0`,
+    /// `beta[1] = (1, -1, 0)`, `alpha[*,x] = 0` or `long_run[x,2] = 0`. If `is_weighted`, each row is weighted by its volatility.
     pub fn new(
         specified: &Specified,
         rank: usize,
@@ -145,15 +152,20 @@ impl Vecm {
         ensure(Opt::Rank, rank, 0..=design.series().series())?;
         let (regression, names) = (specified.regress(is_weighted)?, design.in_relations().map(|own| design.name(own)));
         let beta_names: Vec<String> = names.collect();
+        let single =
+            restrictions.iter().flat_map(|text| text.split([';', '\n'])).map(str::trim).filter(|text| !text.is_empty());
+        let (zeros, restrictions): (Vec<_>, Vec<_>) =
+            single.map(String::from).partition(|text| crate::structural::is_structural(text));
         let (form, fitted, restriction) = if restrictions.is_empty() {
             (Form::Rank(rank), Form::Rank(rank).fit(&regression)?, None)
         } else {
-            let (model, fitted, test) = Restricted::new(&regression, rank, restrictions, &beta_names, &outlook, run)?;
+            let (model, fitted, test) = Restricted::new(&regression, rank, &restrictions, &beta_names, &outlook, run)?;
             (Form::Restricted(model.into()), fitted, Some(test))
         };
         let [beta, alpha, short_run] =
             form.coefficients(design, &fitted).try_into().expect("a VECM shows three matrices");
-        let estimate = Estimate::new(regression, form, fitted, is_weighted, outlook, run);
+        let mut estimate = Estimate::new(regression, form, fitted, is_weighted, outlook, run);
+        estimate.structural = (!zeros.is_empty()).then(|| Structural::new(&estimate, zeros)).transpose()?;
         Ok(Self {
             rank,
             rank_test: None,
@@ -167,6 +179,8 @@ impl Vecm {
             short_run_names: design.short_run().map(|own| design.name(own)).collect(),
             short_run,
             restriction,
+            structural: estimate.structural.clone(),
+            holdout: None,
             model: design.model(),
             sample: design.panel().sample(),
             seed: run.seed,
@@ -210,6 +224,7 @@ impl Vecm {
         };
         let ((beta_errors, beta_interval, beta_p_values), (alpha_errors, alpha_interval, alpha_p_values)) =
             (parts(beta), parts(alpha));
+        let projections = Projections::new(&self.estimate, draws, fit.structural.as_mut())?;
         Ok(VecmReport {
             fit,
             beta_errors,
@@ -223,7 +238,7 @@ impl Vecm {
             short_run_p_values: short_run.p_values,
             series_tests: SeriesTests::all(&self.estimate)?,
             long_run,
-            projections: Projections::new(&self.estimate, draws)?,
+            projections,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The volatility at the end of a sample, and where it goes from there.
 
 use coint_linalg::mean;
+use serde::{Deserialize, Serialize};
 
 /// The grid of GARCH(1, 1) filters: how much of the last square each takes up, and how persistent it is.
 const REACTIONS: [f64; 7] = [0.02, 0.04, 0.08, 0.15, 0.25, 0.4, 0.6];
@@ -15,7 +16,7 @@ const FLOOR: f64 = 1e-4;
 const LEAST_DECAY: f64 = 0.05;
 
 /// v_{t+1} = (1 − π)·m + a·q_t + (π − a)·v_t for squares q of mean m (Bollerslev 1986).
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Garch {
     reaction: f64,
     persistence: f64,
@@ -38,13 +39,25 @@ impl Garch {
         mean(&self.variances(squares).zip(squares).map(|(v, q)| (q / v - 1.0).powi(2)).collect::<Vec<_>>())
     }
 
+    fn next(self, variance: f64, square: f64) -> f64 {
+        let Self { reaction, persistence, mean } = self;
+        (persistence - reaction).mul_add(variance, reaction.mul_add(square, (1.0 - persistence) * mean))
+    }
+
+    /// A sample cannot tell a slow return from a lasting shift. Turbulence is taken to fade at a quarter of the fitted rate.
+    fn and_lasting(self) -> [Self; 2] {
+        [self, Self { persistence: 1.0 - (1.0 - self.persistence) / 4.0, ..self }]
+    }
+
     /// v before each square, and after the last.
     fn variances(self, squares: &[f64]) -> impl Iterator<Item = f64> {
-        let Self { reaction, persistence, mean: level } = self;
-        let start = if reaction > 0.0 { mean(&squares[..START.min(squares.len())]).max(FLOOR * level) } else { level };
+        let start = if self.reaction > 0.0 {
+            mean(&squares[..START.min(squares.len())]).max(FLOOR * self.mean)
+        } else {
+            self.mean
+        };
         let step = move |variance: &mut f64, square: &f64| {
-            *variance =
-                (persistence - reaction).mul_add(*variance, reaction.mul_add(*square, (1.0 - persistence) * level));
+            *variance = self.next(*variance, *square);
             Some(*variance)
         };
         std::iter::once(start).chain(squares.iter().scan(start, step))
@@ -63,29 +76,44 @@ impl Garch {
     }
 }
 
-/// The filtered variance of some squares.
+/// A filter of squares, and where it stands.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Variance {
-    /// Before each of them.
-    pub past: Vec<f64>,
-    /// The expected squares at each step ahead.
-    pub ahead: Vec<f64>,
+    filter: Garch,
+    /// The variance of the next square, by that filter and by its lasting twin.
+    next: [f64; 2],
 }
 
 impl Variance {
-    /// The best filter, or a constant if that is not worth its parameters.
-    pub fn new(squares: &[f64], steps: usize) -> Self {
+    /// The best filter, or a constant if that is not worth its parameters; and the variance before each square.
+    pub fn new(squares: &[f64]) -> (Self, Vec<f64>) {
         let (constant, best) = Garch::candidates(squares);
         // The likelihood is Gaussian only if q/v has the variance 2.
         let (deviance, spread) = (best.deviance(squares), best.spread(squares));
         let filter = if (constant.deviance(squares) - deviance) * 2.0 / spread > PENALTY { best } else { constant };
-        let ahead = |filter: Garch| {
-            let next = move |variance: &f64| Some(filter.mean + filter.persistence * (variance - filter.mean));
-            std::iter::successors(filter.variances(squares).last(), next)
-        };
-        // A sample cannot tell a slow return from a lasting shift. Turbulence is taken to fade at a quarter of the fitted rate.
-        let lasting = Garch { persistence: 1.0 - (1.0 - filter.persistence) / 4.0, ..filter };
-        let ahead = ahead(filter).zip(ahead(lasting)).map(|(fitted, lasting)| fitted.max(lasting));
-        Self { ahead: ahead.take(steps).collect(), past: filter.variances(squares).take(squares.len()).collect() }
+        let next = filter.and_lasting().map(|own| own.variances(squares).last().unwrap_or(own.mean));
+        (Self { filter, next }, filter.variances(squares).take(squares.len()).collect())
+    }
+
+    /// Forgets the squares so far.
+    pub fn restart(&mut self) {
+        self.next = [self.filter.mean; 2];
+    }
+
+    /// Takes in one more square, and returns the variance that it was expected to have.
+    pub fn update(&mut self, square: f64) -> f64 {
+        let (filters, before) = (self.filter.and_lasting(), self.next);
+        self.next = [0, 1].map(|i| filters[i].next(before[i], square));
+        before[0]
+    }
+
+    /// The expected squares at so many steps ahead.
+    pub fn ahead(self, steps: usize) -> Vec<f64> {
+        let [fitted, lasting] = [0, 1].map(|i| {
+            let Garch { persistence, mean, .. } = self.filter.and_lasting()[i];
+            std::iter::successors(Some(self.next[i]), move |variance| Some(mean + persistence * (variance - mean)))
+        });
+        fitted.zip(lasting).map(|(fitted, lasting)| fitted.max(lasting)).take(steps).collect()
     }
 }
 

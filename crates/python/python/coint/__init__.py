@@ -13,7 +13,7 @@ from . import laws, results
 from ._call import DataOptions, ModelOptions
 from ._commands.ardl import ardl
 from ._commands.cca import cca, sensitivity
-from ._commands.models import report, var, vecm
+from ._commands.models import apply, report, var, vecm
 from ._commands.panel import panel
 from ._commands.rank import rank
 from ._commands.screen import rolling, scan
@@ -34,6 +34,7 @@ __all__ = [
     "Panel",
     "UsageError",
     "__version__",
+    "apply",
     "ardl",
     "cca",
     "engle_granger",

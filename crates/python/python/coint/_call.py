@@ -20,6 +20,7 @@ Lags = int | Literal["auto", "aic", "bic", "hq"]
 Method = Literal["bootstrap", "johansen", "high-dim"]
 Terms = Literal["none", "constant", "trend"]
 Inference = Literal["bootstrap", "asymptotic"]
+Paths = Mapping[str, Any]
 Work = tuple[int, int, Callable[[str, float], None] | None]
 
 
@@ -75,7 +76,7 @@ class ModelOptions(DataOptions, total=False):
 
 _LISTS = frozenset(
     """columns define date key na exog weakly_exogenous breaks left right given inputs outputs with_ restrict
-    asymmetric""".split()
+    asymmetric path""".split()
 )
 _TEXTS = frozenset(["lags", "from_", "to", "holdout"])
 
@@ -108,6 +109,16 @@ def plain(options: Mapping[str, Any]) -> dict[str, Any]:
             value = value.tolist()
         result[key.removesuffix("_")] = value
     return result
+
+
+def paths(path: Paths | None) -> list[str]:
+    """Future paths as the command line writes them. None and NaN leave a step open."""
+
+    def written(values: Any) -> str:
+        steps = values if hasattr(values, "__iter__") else [values]
+        return ",".join("" if step is None or step != step else repr(float(step)) for step in steps)
+
+    return [] if path is None else [f"{name} = {written(values)}" for name, values in path.items()]
 
 
 def call(job: Callable[[Work], T], options: Mapping[str, Any]) -> T:
@@ -144,5 +155,5 @@ def analyse(command: str, arguments: Mapping[str, Any], shared: type = DataOptio
     common = plain(options)
     source, settings = (*buffers(data), common), {command: common | plain(own)}
     outcome = call(lambda work: _native.analyse(settings, source, work), common)
-    outcome.index = index_of(data)
+    outcome.index, outcome.options = index_of(data), common
     return warned(outcome, 3)

@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import numpy as np
 
 from . import _native
+from ._errors import UsageError
 from ._index import on_index
 
 _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
@@ -102,6 +103,13 @@ class Result(Part):
         if kind == "pandas" and dates and None not in dates:
             frame.index = self.index_at(dates).rename(None)
         return frame
+
+    def frame(self, name: str) -> Any:
+        """A table of dated series, such as "spreads", "z" or "residuals", as a pandas frame on the data's own index."""
+        frame = self.table(name)
+        if "date" not in frame:
+            raise UsageError(f"the table `{name}` has no dates", "use table() for it")
+        return frame.drop(columns="date")
 
     def index_at(self, dates: Sequence[str | int]) -> Any:
         """Dates or row numbers of this result, as a pandas index of the same kind and zone as the data's own."""

@@ -5,7 +5,7 @@ use coint_core::{Error, Opt, Result, listed};
 
 /// The restricted estimator solves for all free parameters at once.
 const MOST_PARAMETERS: usize = 2500;
-const SYNTAX: &str = "write it like \"beta[1,x] + 2*beta[1,y] = 0\" or \"alpha[*,x] = 0\": the relation first, or * for all, then the series";
+const SYNTAX: &str = "write it like \"beta[1,x] + 2*beta[1,y] = 0\", \"beta[1] = (1, -1, 0)\" or \"alpha[*,x] = 0\": the relation first, or * for all, then the series";
 
 /// Restrictions as the sets of α and β that satisfy them, in units where each variable has `scales` 1.
 #[derive(Debug, Clone)]
@@ -49,10 +49,38 @@ fn terms(text: &str) -> Option<Vec<Term<'_>>> {
     (side < 0.0).then_some(terms)
 }
 
+/// The equations of a known vector such as `beta[1] = (1, -1, *)`, where `*` leaves an entry free; `None` if the text
+/// is none. The first so many `names` are series, and the others may be left out.
+fn vector<'a>(text: &'a str, names: &'a [String], series: usize) -> Option<Result<Vec<Vec<Term<'a>>>>> {
+    let ((matrix, rest), open) = (text.split_once('[')?, ['(', '[']);
+    let (relation, values) =
+        rest.split_once(']').filter(|own| ["alpha", "beta"].contains(&matrix.trim()) && !own.0.contains(','))?;
+    let values = values.trim().strip_prefix('=')?.trim().trim_start_matches(open).trim_end_matches([')', ']', '\'']);
+    let (is_beta, values) = (matrix.trim() == "beta", values.split(',').map(str::trim).collect::<Vec<_>>());
+    let names = &names[..if is_beta { names.len() } else { series }];
+    let refuse = |fault: String| {
+        let help = format!("give a number, or * for a free entry, for each of {}", listed(names));
+        Error::usage(format!("the restriction `{text}` {fault}"), help)
+    };
+    if !(series..=names.len()).contains(&values.len()) {
+        return Some(Err(refuse(format!("has {} entries", values.len()))));
+    }
+    let equation = |(value, name): (&&str, &'a String)| {
+        let value = value
+            .parse()
+            .ok()
+            .filter(|own: &f64| own.is_finite())
+            .ok_or_else(|| refuse(format!("has `{value}`, which is no number")))?;
+        let entry = Some((is_beta, relation.trim(), name.as_str()));
+        Ok(vec![Term { coefficient: 1.0, entry }, Term { coefficient: -value, entry: None }])
+    };
+    Some(values.iter().zip(names).filter(|(value, _)| **value != "*").map(equation).collect())
+}
+
 impl Restrictions {
     /// `names` are the rows of β; the first `scales[0].len()` of them are the rows of α too.
     /// An entry times its row's scale is its value in the working units.
-    pub fn parse(texts: &[String], names: &[String], scales: [&[f64]; 2], rank: usize) -> Result<Self> {
+    pub fn parse<'a>(texts: &'a [String], names: &'a [String], scales: [&[f64]; 2], rank: usize) -> Result<Self> {
         if rank == 0 {
             return Err(Error::usage(
                 "a model of rank 0 has no relation to restrict",
@@ -61,10 +89,14 @@ impl Restrictions {
         }
         coint_core::ensure("the rank times the series of a restricted model", rank * names.len(), 1..=MOST_PARAMETERS)?;
         let mut equations = [vec![], vec![]];
-        for text in texts.iter().flat_map(|text| text.split([';', '\n'])).filter(|text| !text.trim().is_empty()) {
+        let of_text = |text: &'a String| match vector(text, names, scales[0].len()) {
+            Some(known) => known.map(|equations| equations.into_iter().map(|terms| (text, Some(terms))).collect()),
+            None => Ok(vec![(text, terms(text))]),
+        };
+        for (text, terms) in texts.iter().map(of_text).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             let refuse =
                 |fault: String, help: &str| Error::usage(format!("the restriction `{}` {fault}", text.trim()), help);
-            let terms = terms(text).ok_or_else(|| refuse("is not a linear equation".into(), SYNTAX))?;
+            let terms = terms.ok_or_else(|| refuse("is not a linear equation".into(), SYNTAX))?;
             let entries: Vec<_> = terms.iter().filter_map(|term| term.entry).collect();
             let is_beta = entries.first().ok_or_else(|| refuse("names no parameter".into(), SYNTAX))?.0;
             if entries.iter().any(|entry| entry.0 != is_beta) {

@@ -17,6 +17,7 @@ use coint_var_model::Regression;
 use equations::Restrictions;
 use identification::{Freedom, normalise};
 use serde::Serialize;
+pub(crate) use switching::newton_step;
 use switching::{Likelihood, Point, Units};
 
 /// From the estimates on the data, a draw takes about so many switches.
@@ -53,6 +54,14 @@ pub(crate) struct Restricted {
 pub(crate) struct Solution {
     point: Point,
     normalised: Restrictions,
+}
+
+impl Solution {
+    /// The rows of β that are fixed in every relation.
+    pub fn fixed_rows(&self) -> impl Iterator<Item = usize> {
+        let (rows, rank) = self.point.beta.shape();
+        (0..rows).filter(move |row| (0..rank).all(|j| !self.normalised.beta.moves(j * rows + row)))
+    }
 }
 
 impl Restricted {

@@ -77,7 +77,7 @@ enum Side {
 }
 
 /// Solves `information`·step = `score`. A trace of ridge leaves unidentified directions where they are.
-fn newton_step(mut information: Mat<f64>, score: Mat<f64>) -> Option<Mat<f64>> {
+pub(crate) fn newton_step(mut information: Mat<f64>, score: Mat<f64>) -> Option<Mat<f64>> {
     let floor = 1e-20 * information.norm_max();
     (0..information.nrows()).for_each(|i| information[(i, i)] += 1e-12 * information[(i, i)] + floor);
     information.cholesky().map(|lower| lower.solve_lower_t(lower.solve_lower(score)))

@@ -1,15 +1,42 @@
 //! Fitted models in words, tables and plots.
 
+mod applied;
 mod figures;
+mod holdout;
 mod projections;
+mod structural;
 mod var;
 mod vecm;
+
+pub(crate) use figures::z_chart;
 
 use crate::{Var, VarReport, Vecm, VecmReport};
 use coint_core::{Cell, Document, Figure, Report, Result, Table, Warning, row};
 use coint_linalg::{Mat, MatRef};
 use serde::{Serialize, Serializer};
 use std::sync::Arc;
+
+const TABLES: &str =
+    "levels diagnostics largest-residuals forecast responses generalised variance sigma roots residuals fitted shocks";
+const FIGURES: &str = "responses generalised variance forecast residuals roots";
+
+impl Var {
+    /// The names of the tables that its report can have, in lists.
+    pub const TABLES: [&str; 2] = ["lags granger terms", TABLES];
+    /// The names of the plots.
+    pub const FIGURES: [&str; 1] = [FIGURES];
+}
+
+impl Vecm {
+    /// The names of the tables that its report can have, in lists.
+    pub const TABLES: [&str; 3] = [
+        "beta relations alpha series-tests price-discovery short-run common-trends long-run eigenvectors spreads z trends",
+        "impact lasting effects history holdout accuracy series-accuracy",
+        TABLES,
+    ];
+    /// The names of the plots.
+    pub const FIGURES: [&str; 2] = [FIGURES, "relations history"];
+}
 
 /// A matrix of estimates, with how well each is known.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 use super::offer_matrix;
 use crate::diagnostics::{ARCH_LAGS, LM_LAGS};
-use crate::{Band, ChiSquared, Diagnostics, Estimate, Projections, ResponseBands};
-use coint_core::{Cell, Document, Opt, PValueSource, Table, Test, percent, row};
+use crate::{Band, ChiSquared, Diagnostics, Estimate, Forecast, Projections, ResponseBands};
+use coint_core::{Cell, Document, Level, Opt, PValueSource, Table, Test, percent, row};
 use coint_linalg::Mat;
 
 /// Weights are suggested if they shrink the errors to this share. By chance alone they stay above 0.9.
@@ -23,19 +23,35 @@ impl Diagnostics {
 fn by_step(
     name: &str,
     title: String,
-    names: &[String],
+    [names, shocks]: [&[String]; 2],
     first_step: usize,
     matrices: &[Mat<f64>],
     band: Option<&Band>,
 ) -> Table {
     let row = |h: usize, i: usize, j: usize| {
         let ends = band.into_iter().flat_map(|band| row![band.lower[h][(i, j)], band.upper[h][(i, j)]]);
-        row![h + first_step, &names[i], &names[j], matrices[h][(i, j)]].into_iter().chain(ends).collect()
+        row![h + first_step, &names[i], &shocks[j], matrices[h][(i, j)]].into_iter().chain(ends).collect()
     };
     let rows = (0..names.len().pow(2))
         .flat_map(|pair| (0..matrices.len()).map(move |h| row(h, pair / names.len(), pair % names.len())));
     let header = ["step", "series", "shock", "value", "lower", "upper"];
     Table::new(name, title, &header[..if band.is_some() { 6 } else { 4 }], rows)
+}
+
+impl Forecast {
+    pub(super) fn table(&self, names: &[String], level: Level) -> Table {
+        let row =
+            |h: usize, j: usize| row![self.dates[h], &names[j], self.mean[h][j], self.lower[h][j], self.upper[h][j]];
+        let rows = (0..self.dates.len()).flat_map(|h| (0..names.len()).map(move |j| row(h, j)));
+        let volatility = if self.source == PValueSource::Asymptotic { "the sample's average" } else { "the latest" };
+        let given = if self.given.is_empty() {
+            String::new()
+        } else {
+            format!(", given the path of {}", self.given.join(", "))
+        };
+        let title = format!("Forecasts with {} intervals, from {volatility} volatility{given}", level.coverage());
+        Table::new("forecast", title, ["date", "series", "mean", "lower", "upper"], rows).on_screen(names.len().min(8))
+    }
 }
 
 impl Projections {
@@ -58,8 +74,7 @@ impl Projections {
         tests: impl Iterator<Item = (String, Test)>,
         document: &mut Document<'a>,
     ) {
-        let (names, coverage, forecast) =
-            (estimate.design().series().names(), estimate.level.coverage(), &self.forecast);
+        let names = estimate.design().series().names();
         let largest =
             self.roots.first().map(|root| format!(" The largest free root has modulus {:.4}.", root.0.hypot(root.1)));
         document.say(format!(
@@ -85,18 +100,13 @@ impl Projections {
                 percent(1.0 - ratio)
             ));
         }
-        if !forecast.dates.is_empty() {
-            let row = |h: usize, j: usize| {
-                row![forecast.dates[h], &names[j], forecast.mean[h][j], forecast.lower[h][j], forecast.upper[h][j]]
-            };
-            let rows = (0..forecast.dates.len()).flat_map(|h| (0..names.len()).map(move |j| row(h, j)));
-            let volatility =
-                if forecast.source == PValueSource::Asymptotic { "the sample's average" } else { "the latest" };
-            let title = format!("Forecasts with {coverage} intervals, from {volatility} volatility");
-            document.show(
-                Table::new("forecast", title, ["date", "series", "mean", "lower", "upper"], rows)
-                    .on_screen(names.len().min(8)),
-            );
+        if !self.largest_residuals.is_empty() {
+            let rows = self.largest_residuals.iter().map(|own| row![own.date, &own.series, own.residual, own.z_score]);
+            let header = ["date", "series", "residual", "z"];
+            document.show(Table::new("largest-residuals", "The largest residuals", header, rows).on_screen(3));
+        }
+        if !self.forecast.dates.is_empty() {
+            document.show(self.forecast.table(names, estimate.level));
         }
         let titled = move |title: &str, bands: &Option<ResponseBands>| {
             let with = bands
@@ -106,17 +116,41 @@ impl Projections {
         };
         let responses = &self.responses;
         document.offer("responses", move |name| {
-            let (title, band) = (titled("Responses to Cholesky shocks", &responses.bands), responses.bands.as_ref());
-            by_step(name, title, names, 0, &responses.impulse_response, band.map(|own| &own.impulse_response))
+            let (title, band) = (
+                titled(&format!("Responses to {} shocks", estimate.identification()), &responses.bands),
+                responses.bands.as_ref(),
+            );
+            by_step(
+                name,
+                title,
+                [names, &estimate.shock_names()],
+                0,
+                &responses.impulse_response,
+                band.map(|own| &own.impulse_response),
+            )
         });
         document.offer("generalised", move |name| {
             let (title, band) = (titled("Generalised responses", &responses.bands), responses.bands.as_ref());
-            by_step(name, title, names, 0, &responses.generalised_response, band.map(|own| &own.generalised_response))
+            by_step(
+                name,
+                title,
+                [names, names],
+                0,
+                &responses.generalised_response,
+                band.map(|own| &own.generalised_response),
+            )
         });
         document.offer("variance", move |name| {
-            by_step(name, "Shares of the forecast variance".into(), names, 1, &responses.variance_decomposition, None)
+            let title = format!("Shares of the {} shocks in the forecast variance", estimate.identification());
+            by_step(name, title, [names, &estimate.shock_names()], 1, &responses.variance_decomposition, None)
         });
         offer_matrix(document, "sigma", "Covariance of the residuals", [names, names], estimate.sigma.as_ref());
+        document.offer("residuals", |name| estimate.dated_residuals().table(name, "The residuals"));
+        document.offer("fitted", |name| {
+            estimate.fitted_levels().table(name, "The levels that the model expected one date before")
+        });
+        document
+            .offer("shocks", |name| estimate.shocks().table(name, format!("The {} shocks", estimate.identification())));
         document.offer("roots", |name| {
             let roots = self.roots.iter().map(|&(real, imaginary)| row![real, imaginary, real.hypot(imaginary)]);
             Table::new(name, "The free roots of the companion matrix", ["real", "imaginary", "modulus"], roots)

@@ -1,5 +1,5 @@
 use super::{Coefficients, coefficient_table, levels_table};
-use crate::{ChiSquared, MatrixInterval, SeriesTests, Vecm, VecmReport, relations_figure, written};
+use crate::{ChiSquared, MatrixInterval, SeriesTests, Vecm, VecmReport, eigenvector_table, relations_figure, written};
 use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, format_p_value, row};
 use coint_linalg::{Mat, Matrix, from_rows};
 
@@ -99,7 +99,8 @@ impl VecmReport {
                 .into_iter()
                 .filter_map(|(role, test)| Some((format!("{} is {role}", tests.series), test?.test)))
         });
-        self.restriction.iter().map(|own| ("the restrictions".into(), own.test.test)).chain(of_series)
+        let zeros = self.structural.iter().filter_map(|own| Some(("the zeros of the shocks".into(), own.test?.test)));
+        self.restriction.iter().map(|own| ("the restrictions".into(), own.test.test)).chain(zeros).chain(of_series)
     }
 }
 
@@ -118,6 +119,8 @@ impl Report for VecmReport {
         if self.rank > 0 {
             self.describe_relations(&mut document);
         }
+        self.holdout.iter().for_each(|own| own.describe(self.estimate.level, &mut document));
+        self.structural.iter().for_each(|own| own.describe(&self.estimate, &mut document));
         self.series_table().into_iter().for_each(|table| document.show(table));
         if !long_run.price_shares.is_empty() {
             let rows = long_run.price_shares.iter().map(|share| {
@@ -166,6 +169,12 @@ impl Report for VecmReport {
                 Table::of_matrix(name, title, series, series, from_rows(impact).as_ref())
             });
         }
+        document.offer("eigenvectors", |name| eigenvector_table(name, &self.estimate.regression));
+        if self.rank > 0 {
+            document.offer("spreads", |name| self.spreads().table(name, "The relations on each date"));
+            document.offer("z", |name| self.z_scores().table(name, "The relations as z-scores"));
+        }
+        document.offer("trends", |name| self.common_trends().table(name, "The common trends"));
         document
     }
 
@@ -176,6 +185,7 @@ impl Report for VecmReport {
     fn figures(&self) -> Vec<Figure> {
         let mut figures = self.projections.figures(&self.estimate);
         figures.extend((self.rank > 0).then(|| relations_figure(self.estimate.design(), &self.beta, true)));
+        figures.extend(self.structural.as_ref().map(|_| super::structural::history_figure(&self.estimate)));
         figures
     }
 }
