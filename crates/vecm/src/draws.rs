@@ -173,6 +173,8 @@ impl Draws {
     pub fn weighted_error_ratio(&self, estimate: &Estimate) -> Option<f64> {
         let Estimate { form, outlook, is_weighted, .. } = estimate;
         (outlook.diagnostics && outlook.inference == Inference::Bootstrap && !is_weighted).then_some(())?;
+        // The weights and a second fit are some ten fits' work, which a hint is not worth in a large model.
+        (100.0 * fit_work(estimate.design()) <= BUDGET).then_some(())?;
         let plain = self.errors(estimate).swap_remove(0).filter(|errors| errors.ncols() > 0)?;
         let regression =
             estimate.design().weighted(&volatility_weights(estimate.design().series()).ok()?).regress().ok()?;

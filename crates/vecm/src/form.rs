@@ -61,9 +61,7 @@ impl Form {
             return design.dynamics(&fitted.fit).in_levels();
         }
         let ((mut beta, short_run), mut alpha) = (design.uncentred(&fitted.fit), fitted.fit.alpha.clone());
-        if let Self::Restricted(model) = self {
-            model.clean(&mut alpha, &mut beta);
-        }
+        fitted.solution.iter().for_each(|solution| solution.clean(&mut alpha, &mut beta));
         vec![beta, alpha, short_run]
     }
 

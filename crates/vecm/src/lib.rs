@@ -35,7 +35,7 @@ pub use diagnostics::{Diagnostics, arch_test, jarque_bera};
 pub use draws::MatrixInterval;
 pub use estimate::{Estimate, Outlook};
 pub use forecast::Forecast;
-pub use granger::Granger;
+pub use granger::{Granger, GrangerTests};
 pub use holdout::{Accuracy, Endurance, LEAST_HOLDOUT_ROWS, OutOfSample, half_life};
 pub use long_run::LongRun;
 pub use price_discovery::PriceShare;

@@ -1,5 +1,5 @@
 use crate::form::Form;
-use crate::{Band, Estimate, Forecast, Granger, Outlook, Projections};
+use crate::{Band, Estimate, Forecast, GrangerTests, Outlook, Projections};
 use coint_bootstrap::Specified;
 use coint_core::{Array, Code, Error, Opt, Panel, Result, Sample, Warning};
 use coint_linalg::{Mat, Matrix, concat};
@@ -84,7 +84,7 @@ pub struct VarReport {
     /// Whether every root is inside the unit circle.
     pub is_stable: bool,
     /// Granger causality between every two series.
-    pub granger: Vec<Granger>,
+    pub granger: GrangerTests,
     /// Roots, responses, forecasts and the tests of the residuals.
     #[serde(flatten)]
     pub projections: Projections,
@@ -139,9 +139,9 @@ impl Var {
                 format!("leave one out with {}, or lower {}", Opt::Columns, Opt::Lags),
             )
         })?;
-        let granger = Granger::all(estimate.design(), estimate.outlook.inference, &estimate.run)?;
+        let granger = GrangerTests::new(estimate.design(), estimate.outlook.inference, &estimate.run)?;
         fit.warnings.extend(draws.warning.clone());
-        if granger.is_none() {
+        if !granger.has_room() {
             let message =
                 "Granger causality is left out, since the sample has no room for the further lag that its test needs";
             fit.warnings.push(Warning::new(Code::Asymptotic, message));
@@ -156,7 +156,7 @@ impl Var {
             coefficients_interval: Band { lower, upper },
             coefficient_p_values,
             is_stable: projections.roots.iter().all(|root| root.0.hypot(root.1) < 1.0),
-            granger: granger.unwrap_or_default(),
+            granger,
             projections,
         })
     }

@@ -3,6 +3,7 @@
 mod affine;
 mod equations;
 mod identification;
+mod sweeps;
 mod switching;
 
 use crate::draws::{BUDGET, fit_work};
@@ -57,6 +58,12 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
+    /// Zeroes the entries that are restricted or normalised to zero, which carry the rounding error of an iteration.
+    pub fn clean(&self, alpha: &mut Mat<f64>, beta: &mut Mat<f64>) {
+        self.normalised.alpha.clean(alpha);
+        self.normalised.beta.clean(beta);
+    }
+
     /// The rows of β that are fixed in every relation.
     pub fn fixed_rows(&self) -> impl Iterator<Item = usize> {
         let (rows, rank) = self.point.beta.shape();
@@ -121,12 +128,6 @@ impl Restricted {
         let mut point = self.solve(regression)?.1;
         let normalised = normalise(&mut point, &self.restrictions, &self.units);
         Ok(Fitted { fit: self.units.fit(regression, &point)?, solution: Some(Solution { point, normalised }) })
-    }
-
-    /// Zeroes the entries that are restricted to zero, which carry the rounding error of an iteration.
-    pub fn clean(&self, alpha: &mut Mat<f64>, beta: &mut Mat<f64>) {
-        self.restrictions.alpha.clean(alpha);
-        self.restrictions.beta.clean(beta);
     }
 
     /// The standard errors of β and α, if they are identified: by the sandwich on the `robust` rows and residuals, or

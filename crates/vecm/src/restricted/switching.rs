@@ -5,6 +5,7 @@
 
 use super::affine::{Affine, stacked};
 use super::equations::Restrictions;
+use super::sweeps::Sweeps;
 use coint_core::{Error, Result};
 use coint_linalg::{Mat, MatRef, Matrix, Svd, inverse, null_space};
 use coint_monte_carlo::{Run, Stream, normal};
@@ -17,6 +18,8 @@ const MOST_SWITCHES: usize = 5000;
 const MOST_DOUBLINGS: usize = 12;
 /// With two relations or more the likelihood can have several maxima, which differ in how they are rotated.
 const RANDOM_STARTS: usize = 4;
+/// From so many entries of β on, each start is first swept, and two that reach one maximum end the search.
+const LARGE: usize = 48;
 /// The switch stops once it gains less than this for each observation, which is near the rounding of ln det.
 const PRECISION: f64 = 1e-12;
 
@@ -201,17 +204,23 @@ impl<'a> Likelihood<'a> {
         let (forbidden, mut rng) = (null_space(set.basis.transpose()), Run::default().rng(Stream::Starts, 0));
         let system = forbidden.t_times(Mat::<f64>::identity(rank, rank).kron(&free.beta));
         let mut best: Option<(f64, Point)> = None;
+        let sweeps = (set.offset.nrows() >= LARGE).then(|| Sweeps::new(&self.r0, &self.r1, restrictions, rank));
         for attempt in 0..2 * (1 + RANDOM_STARTS * usize::from(rank > 1)) {
             let guess = Mat::from_fn(rank, rank, |i, j| if attempt < 2 { f64::from(i == j) } else { normal(&mut rng) });
             let pull = free.beta.squared_norm_l2() * if attempt % 2 == 0 { 1e-8 } else { 1e3 };
             let information = system.gram() + Mat::<f64>::identity(rank * rank, rank * rank).scaled(pull);
             let score = system.t_times(forbidden.t_times(&set.offset)) + stacked(&guess).scaled(pull);
             let Some(rotation) = newton_step(information, score) else { continue };
-            let beta = set.nearest(&free.beta.times(Mat::from_fn(rank, rank, |i, j| rotation[(j * rank + i, 0)])));
-            best = best
-                .into_iter()
-                .chain(self.switch(self.completed(beta), restrictions, run)?)
-                .min_by(|a, b| a.0.total_cmp(&b.0));
+            let mut beta = set.nearest(&free.beta.times(Mat::from_fn(rank, rank, |i, j| rotation[(j * rank + i, 0)])));
+            if let Some(sweeps) = &sweeps {
+                beta = sweeps.run(beta, attempt == 0, PRECISION, run)?;
+            }
+            let found = self.switch(self.completed(beta), restrictions, run)?;
+            let is_confirmed = best.as_ref().zip(found.as_ref()).is_some_and(|(a, b)| (a.0 - b.0).abs() < 1e-5);
+            best = best.into_iter().chain(found).min_by(|a, b| a.0.total_cmp(&b.0));
+            if is_confirmed && sweeps.is_some() && attempt > 1 {
+                break;
+            }
         }
         best.ok_or_else(|| {
             let message = format!("the restricted estimates did not converge to rank {rank} in {MOST_SWITCHES} iterations from any start");

@@ -1,4 +1,5 @@
 use super::{Coefficients, levels_table, offer_matrix};
+use crate::granger::SHOWN_SERIES;
 use crate::{Granger, VarReport};
 use coint_core::{Cell, Document, Figure, Inference, Report, Table, Warning, row};
 use coint_var_model::LagSelection;
@@ -37,13 +38,18 @@ impl Report for VarReport {
             }
             Inference::Asymptotic => ("Textbook tests of no Granger causality, which do not hold with unit roots", "F"),
         };
-        let rows =
-            self.granger.iter().map(|test| row![&test.cause, &test.effect, test.statistic, Cell::PValue(test.p_value)]);
-        if !self.granger.is_empty() {
-            document.show(Table::new("granger", title, ["cause", "effect", statistic, "p-value"], rows).on_screen(12));
+        let granger = move |name: &str| {
+            let rows = self.granger.iter().map(|test| row![&test.cause, &test.effect, test.statistic, Cell::PValue(test.p_value)]);
+            Table::new(name, title, ["cause", "effect", statistic, "p-value"], rows).on_screen(12)
+        };
+        let shown: &[Granger] = if series.len() <= SHOWN_SERIES { &self.granger } else { &[] };
+        if !shown.is_empty() {
+            document.show(granger("granger"));
+        } else if series.len() > SHOWN_SERIES && self.granger.has_room() {
+            document.offer("granger", granger);
         }
         let named = |own: &Granger| (format!("{} does not cause {}", own.cause, own.effect), own.test);
-        self.projections.describe(estimate, self.granger.iter().map(named), &mut document);
+        self.projections.describe(estimate, shown.iter().map(named), &mut document);
         offer_matrix(
             &mut document,
             "terms",
