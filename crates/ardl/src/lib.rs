@@ -1,48 +1,32 @@
-//! The ARDL model and its bounds tests.
+//! The autoregressive distributed lag (ARDL) model and its bounds tests (Pesaran, Shin and Smith 2001).
+//!
+//! The model y_t = Σᵢ φᵢ y_{t−i} + Σⱼ Σᵢ θⱼᵢ x_{j,t−i} + terms is held in error-correction form,
+//!
+//! Δy_t = ρ y_{t−1} + Σⱼ θⱼ x_{j,t−1} + Σᵢ ψᵢ Δy_{t−i} + Σⱼ Σᵢ ωⱼᵢ Δx_{j,t−i} + terms + ε_t,
+//!
+//! with the adjustment ρ = Σφ − 1 and the long-run slopes −θⱼ/ρ. An [`ArdlFit`] gives an [`Ardl`], and a
+//! [`BoundsTable`] the critical values.
 
-use coint_core::{Document, Error, Panel, Preparation, Report, Result, Source, Warning};
-use coint_monte_carlo::Run;
-use serde::{Deserialize, Serialize};
+mod bounds;
+mod cusum;
+mod draws;
+mod effects;
+mod equation;
+mod figures;
+mod fit;
+mod laws;
+mod level_tests;
+mod orders;
+mod residual_tests;
+mod result;
+mod search;
+mod summary;
+mod variables;
 
-/// The settings.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ArdlFit {
-    /// The seed and the observer.
-    #[serde(skip)]
-    pub run: Run,
-}
-
-impl ArdlFit {
-    /// The names of the tables that its result can have.
-    pub const TABLES: &str = "";
-    /// The names of the plots.
-    pub const FIGURES: &str = "";
-
-    /// The series of `source` that it needs.
-    pub fn read(&self, data: Preparation, source: &dyn Source) -> Result<Panel> {
-        data.panel(source)
-    }
-
-    /// Runs it.
-    pub fn run(&self, _: &Panel) -> Result<Ardl> {
-        Err(Error::usage("this command is not built yet", "use another"))
-    }
-}
-
-/// The result.
-#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
-pub struct Ardl {
-    /// What the reader should know.
-    pub warnings: Vec<Warning>,
-}
-
-impl Report for Ardl {
-    fn document(&self) -> Document<'_> {
-        Document::default()
-    }
-
-    fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-}
+pub use bounds::{BoundsStatistic, BoundsTable, BoundsTest, CriticalBounds};
+pub use cusum::Cusum;
+pub use fit::ArdlFit;
+pub use level_tests::BoundsVerdict;
+pub use orders::{OrderSearch, Orders};
+pub use residual_tests::ResidualTests;
+pub use result::{Ardl, ErrorCorrection, LongRunSlopes, Multipliers, Symmetry};
