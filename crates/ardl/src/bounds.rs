@@ -109,10 +109,10 @@ impl BoundsLaws {
         known.collect::<Option<_>>().map_or_else(|| Self::simulated(cell, run), |laws| Ok(Self { cell, laws }))
     }
 
-    /// The laws of this limit at a sample size. Past 100 + 20k observations a quantile is linear in 1/T to within its
+    /// The laws of this limit at a sample size. Past 60 + 20k observations a quantile is linear in 1/T to within its
     /// simulation error, so it is interpolated between that size and the limit.
     pub fn at(&self, observations: usize, run: &Run) -> Result<Self> {
-        let size = observations.min(100 + 20 * self.cell.regressors);
+        let size = observations.min(60 + 20 * self.cell.regressors);
         let (share, near) =
             (size as f64 / observations as f64, Self::simulated(Cell { observations: Some(size), ..self.cell }, run)?);
         let between = |(near, limit): (&Tabulated, &Tabulated)| {

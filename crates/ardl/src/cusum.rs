@@ -1,9 +1,10 @@
 //! The running sums of the recursive residuals and of their squares (Brown, Durbin and Evans 1975).
 
 use crate::ArdlFit;
+use crate::draws::{Checks, Estimates, against_draws};
 use crate::equation::{Equation, Rows};
 use coint_bootstrap::INTERVAL_DRAWS;
-use coint_core::{Inference, Level, Result, Stamp, Test};
+use coint_core::{Level, PValueSource, Result, Stamp, Test};
 use coint_linalg::{dot, mean};
 use coint_monte_carlo::{Sampler, Worker, draws_for, fill_signs, normal_sf};
 use serde::Serialize;
@@ -72,7 +73,10 @@ fn largest_crossing(steps: impl Iterator<Item = f64>, count: usize) -> f64 {
 
 /// The chance that a Brownian motion crosses ±a(1 + 2r).
 fn crossing_chance(a: f64) -> f64 {
-    (2.0 * (normal_sf(3.0 * a) + (-4.0 * a * a).exp() * normal_sf(-a))).min(1.0)
+    let (once, twice) = (normal_sf(-a) - normal_sf(5.0 * a), normal_sf(a));
+    let series = 2.0 * (normal_sf(3.0 * a) + (-4.0 * a * a).exp() * once - (-16.0 * a * a).exp() * twice);
+    // The first terms of the series do not reach down to 0, where the chance is all but 1.
+    if a < 0.25 { 1.0 } else { series.min(1.0) }
 }
 
 /// The chance that a Brownian bridge crosses ±a, by Kolmogorov's series.
@@ -91,7 +95,7 @@ fn test_by(chance: impl Fn(f64) -> f64, statistic: f64, level: Level) -> Test {
     Test { critical_value: Some(high), ..Test::new(statistic, chance(statistic)) }
 }
 
-/// The same steps with random signs, which keep the path of their volatility.
+/// The same steps with random signs. They stand in for draws of a model that is too large to bootstrap.
 struct Flipped(Vec<f64>);
 
 impl Sampler for Flipped {
@@ -106,30 +110,47 @@ impl Sampler for Flipped {
     }
 }
 
+/// The `residuals` in standard deviations, over √n.
+fn steps(residuals: &[f64]) -> Option<Vec<f64>> {
+    let (count, centre) = (residuals.len() as f64, mean(residuals));
+    let scale = ((dot(residuals, residuals) - count * centre * centre) * count / (count - 1.0)).sqrt();
+    (residuals.len() >= LEAST_RESIDUALS && scale.is_normal()).then(|| residuals.iter().map(|own| own / scale).collect())
+}
+
 impl Cusum {
-    pub(crate) fn new(equation: &Equation<'_>, rows: &Rows, settings: &ArdlFit) -> Result<Option<Self>> {
+    /// The statistic of `test` in a draw.
+    pub(crate) fn statistic(equation: &Equation<'_>, rows: &Rows) -> Option<f64> {
+        let steps = steps(&recursive_residuals(equation, rows).iter().map(|own| own.1).collect::<Vec<_>>())?;
+        Some(largest_crossing(steps.iter().copied(), steps.len()))
+    }
+
+    pub(crate) fn new(
+        equation: &Equation<'_>,
+        rows: &Rows,
+        estimates: &Estimates,
+        settings: &ArdlFit,
+    ) -> Result<Option<Self>> {
         let (kept, residuals): (Vec<usize>, Vec<f64>) = recursive_residuals(equation, rows).into_iter().unzip();
-        let (count, centre, total, level) =
-            (residuals.len() as f64, mean(&residuals), dot(&residuals, &residuals), settings.level);
-        let deviation = ((total - count * centre * centre) / (count - 1.0)).sqrt();
-        if residuals.len() < LEAST_RESIDUALS || !deviation.is_normal() {
-            return Ok(None);
-        }
-        let steps: Vec<f64> = residuals.iter().map(|residual| residual / deviation / count.sqrt()).collect();
+        let Some(steps) = steps(&residuals) else { return Ok(None) };
+        let (count, total, level) = (residuals.len() as f64, dot(&residuals, &residuals), settings.level);
         let shares: Vec<f64> = residuals.iter().map(|residual| residual * residual / total).collect();
         let distance = running_sums(shares.iter().map(|share| share - count.recip())).map(f64::abs).fold(0.0, f64::max);
         let mut test = test_by(crossing_chance, largest_crossing(steps.iter().copied(), steps.len()), level);
         let mut squares_test = test_by(bridge_chance, distance * (count / 2.0).sqrt(), level);
 
-        if settings.inference == Inference::Bootstrap {
-            let blocks =
-                Flipped(steps.chunks(steps.len().div_ceil(MOST_STEPS)).map(|block| block.iter().sum()).collect());
-            let draws = settings.draws.unwrap_or(INTERVAL_DRAWS.max(draws_for(25, level)));
-            let mut drawn = settings.run.collect("ardl cusum", &blocks, draws)?;
-            let p_value = (1 + drawn.iter().filter(|&&own| own >= test.statistic).count()) as f64 / (draws + 1) as f64;
-            let beyond = ((draws + 1) as f64 * level.get() + 1e-9) as usize;
-            let critical_value = Some(*drawn.select_nth_unstable_by(draws - beyond, f64::total_cmp).1);
-            test = test.decided_by(Test { critical_value, ..Test::simulated(test.statistic, p_value, draws, level) });
+        if estimates.source != PValueSource::Asymptotic {
+            let mut checks: Vec<Checks> = estimates.checks.clone();
+            if checks.is_empty() {
+                let blocks = steps.chunks(steps.len().div_ceil(MOST_STEPS)).map(|block| block.iter().sum());
+                let draws = settings.draws.unwrap_or(INTERVAL_DRAWS.max(draws_for(25, level)));
+                let drawn = settings.run.collect("ardl cusum", &Flipped(blocks.collect()), draws)?;
+                checks = drawn.into_iter().map(|own| [None, None, Some(own)]).collect();
+            }
+            test = test.decided_by(against_draws(test.statistic, &checks, 2, level));
+            // Draws that choose higher orders may be left with too few recursive residuals.
+            if test.critical_value == Some(f64::MAX) {
+                return Ok(None);
+            }
             // A square has the variance κ − 1, and not the normal law's 2.
             let spread = ((count * dot(&shares, &shares) - 1.0) / 2.0).sqrt().max(f64::MIN_POSITIVE);
             let robust = test_by(|a| bridge_chance(a / spread), squares_test.statistic, level);
@@ -140,7 +161,7 @@ impl Cusum {
             test,
             squares_test,
             dates: kept.iter().map(|&t| stamps[t]).collect(),
-            sums: running_sums(residuals.iter().map(|residual| residual / deviation)).collect(),
+            sums: running_sums(steps.iter().map(|step| step * count.sqrt())).collect(),
             squares: running_sums(shares.into_iter()).collect(),
         }))
     }

@@ -6,9 +6,9 @@
 use crate::effects::{Effect, Effects};
 use crate::equation::{Equation, Levels, Rows};
 use crate::variables::{Role, Variables};
-use crate::{ArdlFit, OrderSearch};
+use crate::{ArdlFit, Cusum, OrderSearch, ResidualTests};
 use coint_bootstrap::{Engine, INTERVAL_DRAWS, Studentised, studentised};
-use coint_core::{Error, Inference, Opt, PValueSource, Panel, Result, Test};
+use coint_core::{Error, Inference, Level, Opt, PValueSource, Panel, Result, Test};
 use coint_linalg::{Mat, Matrix};
 use coint_monte_carlo::statrs::distribution::{ContinuousCDF, StudentsT};
 use coint_monte_carlo::{Stream, draws_for};
@@ -49,7 +49,20 @@ pub(crate) struct Estimates {
     pub effects: Effects<Inferred>,
     pub coefficients: Vec<Inferred>,
     pub source: PValueSource,
-    pub draws: usize,
+    /// The statistics of the residual tests in each draw.
+    pub checks: Vec<Checks>,
+}
+
+/// The statistics of Breusch-Godfrey, RESET and CUSUM.
+pub(crate) type Checks = [Option<f64>; 3];
+
+/// The test of an `observed` statistic against one of the `checks`. A draw that fails counts as an exceedance.
+pub(crate) fn against_draws(observed: f64, checks: &[Checks], which: usize, level: Level) -> Test {
+    let mut drawn: Vec<f64> = checks.iter().map(|own| own[which].unwrap_or(f64::MAX)).collect();
+    let (draws, exceedances) = (drawn.len(), drawn.iter().filter(|&&own| own >= observed).count());
+    let beyond = (((draws + 1) as f64 * level.get() + 1e-9) as usize).max(1);
+    let critical_value = Some(*drawn.select_nth_unstable_by(draws - beyond, f64::total_cmp).1);
+    Test { critical_value, ..Test::simulated(observed, (1 + exceedances) as f64 / (1 + draws) as f64, draws, level) }
 }
 
 impl Equation<'_> {
@@ -84,14 +97,16 @@ impl Equation<'_> {
     }
 }
 
-impl<'a> Refit<'a> {
-    /// The model as the data gave it, on another `dependent` series.
-    pub fn on<'b>(&self, dependent: &'b [f64]) -> Option<Equation<'b>>
-    where
-        'a: 'b,
-    {
-        let chosen = self.search.map(|search| search.again(self.variables, dependent)).transpose().ok()?;
-        Equation::new(self.variables, dependent, chosen.as_deref().unwrap_or(self.orders), Levels::All).ok()
+impl Refit<'_> {
+    /// The orders that the model would have on another `dependent` series.
+    fn orders_on(&self, dependent: &[f64]) -> Option<Vec<usize>> {
+        self.search.map_or_else(|| Some(self.orders.to_vec()), |search| search.again(self.variables, dependent).ok())
+    }
+
+    /// The orders at which the levels are tested. Where a search chose 0, a level may only stand in for a change that
+    /// matters, and the tests would mistake it for a long run. So the change comes back.
+    pub fn tested(&self, orders: &[usize]) -> Vec<usize> {
+        orders.iter().map(|&order| order.max(usize::from(self.search.is_some()))).collect()
     }
 
     /// Whether the default bootstrap would take long, on a sample that is long enough to do without it.
@@ -113,7 +128,10 @@ impl<'a> Refit<'a> {
     ) -> Result<[Test; N]> {
         let (regression, ArdlFit { draws, level, run, .. }) = (null.design.regress()?, self.settings);
         let engine = Engine::new(&regression, process);
-        let drawn = engine.of_series(|panel| Some(statistics(self.on(panel.column(0))?.statistics())));
+        let drawn = engine.of_series(|panel| {
+            let orders = self.tested(&self.orders_on(panel.column(0))?);
+            Some(statistics(Equation::new(self.variables, panel.column(0), &orders, Levels::All).ok()?.statistics()))
+        });
         drawn.tests(observed, *draws, *level, stream, run)
     }
 
@@ -130,14 +148,16 @@ impl<'a> Refit<'a> {
         }
         // A process that had to be damped would not have these estimates as its truth.
         let is_explosive = equation.dynamics().stabilised(equation.design.rows().len()).1.is_some();
-        let (source, ratios) = match inference {
+        let (source, drawn) = match inference {
             Inference::Asymptotic => (PValueSource::Asymptotic, vec![]),
             _ if is_explosive || self.is_large(equation) => (PValueSource::Sandwich, vec![]),
             _ => {
                 let count = draws.unwrap_or(INTERVAL_DRAWS.max(draws_for(25, level)));
-                (PValueSource::Bootstrap, self.ratios(equation, &all, count)?)
+                let drawn = self.draws(equation, &all, count)?;
+                (if drawn.is_empty() { PValueSource::Sandwich } else { PValueSource::Bootstrap }, drawn)
             }
         };
+        let (ratios, checks): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
         let errors =
             if inference == Inference::Asymptotic { textbook.clone() } else { equation.errors(&gradients, Some(rows)) };
         let student = StudentsT::new(0.0, 1.0, equation.residual_df().min(NORMAL_DF) as f64).expect("spare rows");
@@ -155,16 +175,12 @@ impl<'a> Refit<'a> {
             Inferred { value, ratio, found }
         };
         let effects = effects.map(&mut inferred);
-        Ok(Estimates {
-            effects,
-            coefficients: coefficients.into_iter().map(inferred).collect(),
-            source,
-            draws: ratios.len(),
-        })
+        Ok(Estimates { effects, coefficients: coefficients.into_iter().map(inferred).collect(), source, checks })
     }
 
-    /// |b* − b|/error* on draws from the fitted model, of the effects and then the coefficients, which are `truth`.
-    fn ratios(&self, equation: &Equation<'_>, truth: &[Effect], draws: usize) -> Result<Vec<Vec<f64>>> {
+    /// Draws from the fitted model. Each has its checks, and |b* − b|/error* of the effects and then the coefficients,
+    /// which are `truth`.
+    fn draws(&self, equation: &Equation<'_>, truth: &[Effect], draws: usize) -> Result<Vec<(Vec<f64>, Checks)>> {
         if draws.saturating_mul(truth.len()) > MOST_RATIOS {
             let message = format!("{draws} draws of {} estimates would not fit in memory", truth.len());
             return Err(Error::usage(
@@ -172,28 +188,31 @@ impl<'a> Refit<'a> {
                 format!("use {} or fewer, or a lower {}", Opt::Draws.set(MOST_RATIOS / truth.len()), Opt::Horizon),
             ));
         }
-        let with_errors = |own: &Equation<'_>, effects: Vec<Effect>| {
-            let errors = own.errors(&Effect::gradients(&effects), Some(&own.rows()));
+        let with_errors = |own: &Equation<'_>, rows: &Rows, effects: Vec<Effect>| {
+            let errors = own.errors(&Effect::gradients(&effects), Some(rows));
             effects.into_iter().map(|effect| effect.value).zip(errors).collect::<Vec<_>>()
         };
-        let ratios = |panel: &Panel| {
-            let own = self.on(panel.column(0))?;
-            let effects = own.effects(self.settings.horizon).into_vec();
-            // A coefficient has its meaning only at the orders that are shown.
+        let draw = |panel: &Panel| {
+            let fit = |orders: &[usize]| Equation::new(self.variables, panel.column(0), orders, Levels::All).ok();
+            let own = fit(&self.orders_on(panel.column(0))?)?;
+            let (effects, rows) = (own.effects(self.settings.horizon).into_vec(), own.rows());
+            // The coefficient of a change has its meaning only at the orders that are shown.
             let found = if own.orders == self.orders {
-                with_errors(&own, [effects, own.raw_coefficients()].concat())
+                with_errors(&own, &rows, [effects, own.raw_coefficients()].concat())
             } else {
-                let shown = Equation::new(self.variables, panel.column(0), self.orders, Levels::All).ok()?;
-                [with_errors(&own, effects), with_errors(&shown, shown.raw_coefficients())].concat()
+                let shown = fit(self.orders)?;
+                [with_errors(&own, &rows, effects), with_errors(&shown, &shown.rows(), shown.raw_coefficients())]
+                    .concat()
             };
             let ratio = |((value, error), truth): (&(f64, f64), &Effect)| {
                 (value - truth.value).abs() / error.max(f64::MIN_POSITIVE)
             };
-            Some(found.iter().zip(truth).map(ratio).collect::<Vec<f64>>())
-                .filter(|all| all.iter().all(|own| own.is_finite()))
+            let ratios: Vec<f64> = found.iter().zip(truth).map(ratio).collect();
+            let [lm, reset] = ResidualTests::statistics(&own, &rows);
+            ratios.iter().all(|own| own.is_finite()).then(|| (ratios, [lm, reset, Cusum::statistic(&own, &rows)]))
         };
         let regression = equation.design.regress()?;
-        Engine::new(&regression, equation.process(|_| true)).of_series(ratios).collect(
+        Engine::new(&regression, equation.process(|_| true)).of_series(draw).collect(
             draws,
             Stream::Bands,
             &self.settings.run,

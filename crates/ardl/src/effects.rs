@@ -25,7 +25,8 @@ impl Effect {
 
 /// The effects that a model has at any orders, or what is known of each.
 pub(crate) struct Effects<T> {
-    pub adjustment: T,
+    /// The coefficient of the level of each series. The first is the adjustment.
+    pub levels: Vec<T>,
     pub slopes: Vec<T>,
     /// The constant and the trend of the long run.
     pub deterministic: Vec<T>,
@@ -39,7 +40,7 @@ impl<T> Effects<T> {
     /// `function` of each, always in the same order.
     pub fn map<U>(self, mut function: impl FnMut(T) -> U) -> Effects<U> {
         Effects {
-            adjustment: function(self.adjustment),
+            levels: self.levels.into_iter().map(&mut function).collect(),
             slopes: self.slopes.into_iter().map(&mut function).collect(),
             deterministic: self.deterministic.into_iter().map(&mut function).collect(),
             asymmetries: self.asymmetries.into_iter().map(|pair| pair.map(&mut function)).collect(),
@@ -138,7 +139,7 @@ impl Equation<'_> {
             [up.minus(&down), self.short_run(rises).minus(&self.short_run(rises + 1))]
         };
         Effects {
-            adjustment: self.coefficient(levels.end),
+            levels: std::iter::once(levels.end).chain(levels.clone()).map(|column| self.coefficient(column)).collect(),
             slopes: levels.clone().map(|column| self.long_run(column)).collect(),
             deterministic: self.deterministic().into_iter().map(|column| self.long_run(column)).collect(),
             asymmetries: splits.map(asymmetry).collect(),

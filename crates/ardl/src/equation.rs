@@ -128,10 +128,10 @@ impl<'a> Equation<'a> {
     }
 
     /// The sandwich's Wald statistic of zeros in the levels of the regressors.
-    pub fn robust_wald(&self, rows: &Rows) -> Option<f64> {
+    pub fn robust_wald(&self) -> Option<f64> {
         let (levels, count) = (self.regressor_levels(), self.roles.len());
         let whitened = self.whitened(&Mat::<f64>::identity(count, count).get(.., levels.clone()).to_owned());
-        let root = whitened.t_times(self.meat(rows).times(&whitened)).cholesky()?;
+        let root = whitened.t_times(self.meat(&self.rows()).times(&whitened)).cholesky()?;
         Some(root.solve_lower(self.fit.coefficients().get(levels, ..)).squared_norm_l2())
     }
 

@@ -28,7 +28,7 @@ impl Ardl {
         let responses = self.multipliers.iter().zip(&self.long_run.slopes).map(|(own, &slope)| {
             // Without a relation the slope may lie anywhere, and would flatten the path.
             let guide = if self.cointegrated { ("long run", slope) } else { ("", 0.0) };
-            chart(format!("After {} goes up by 1", own.regressor), own, guide)
+            chart(format!("The effect of {}, per unit", own.regressor), own, guide)
         });
         let differences = self
             .symmetry

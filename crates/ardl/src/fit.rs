@@ -87,8 +87,9 @@ impl ArdlFit {
             Refit { variables: &variables, orders: &orders, search: order_search.as_ref(), settings: self },
             equation.rows(),
         );
-        let (tests, estimates) = (LevelTests::new(refit, &equation, &rows)?, refit.estimates(&equation, &rows)?);
-        let (verdict, diagnostics) = (tests.verdict(self.level), ResidualTests::new(&equation, &rows, self.inference));
+        let (tests, estimates) = (LevelTests::new(refit, &equation)?, refit.estimates(&equation, &rows)?);
+        let (verdict, diagnostics) =
+            (tests.verdict(self.level), ResidualTests::new(&equation, &rows, &estimates, self.level));
 
         let (design, long_run) = (equation.design, long_run(&estimates));
         let observed: Vec<usize> = design.observed().map(|t| design.lags() + t).collect();
@@ -106,9 +107,9 @@ impl ArdlFit {
             t: tests.t,
             regressors_f: tests.regressors_f,
             dependent: variables.series(0).name.into(),
-            adjustment: estimates.effects.adjustment.value,
+            adjustment: equation.adjustment(),
             long_run,
-            error_correction: error_correction(&equation, &estimates.coefficients),
+            error_correction: error_correction(&equation, &estimates),
             multipliers: regressors
                 .iter()
                 .zip(&estimates.effects.multipliers)
@@ -117,7 +118,7 @@ impl ArdlFit {
             regressors,
             symmetry: symmetry(&equation, &estimates, self.level),
             diagnostics,
-            cusum: Cusum::new(&equation, &rows, self)?,
+            cusum: Cusum::new(&equation, &rows, &estimates, self)?,
             dates: observed.iter().map(|&row| panel.stamps()[row]).collect(),
             z: standardised(&gap),
             gap,
@@ -175,8 +176,13 @@ fn long_run(Estimates { effects, source, .. }: &Estimates) -> LongRunSlopes {
     }
 }
 
-fn error_correction(equation: &Equation<'_>, estimates: &[Inferred]) -> ErrorCorrection {
-    let mut columns: Vec<(Role, Inferred)> = equation.roles.iter().copied().zip(estimates.iter().copied()).collect();
+fn error_correction(equation: &Equation<'_>, estimates: &Estimates) -> ErrorCorrection {
+    // A level is there at any orders, so its interval can allow for their choice.
+    let column = |(&role, &own): (&Role, &Inferred)| match role {
+        Role::Level { series, .. } => (role, estimates.effects.levels[series]),
+        _ => (role, own),
+    };
+    let mut columns: Vec<(Role, Inferred)> = equation.roles.iter().zip(&estimates.coefficients).map(column).collect();
     columns.sort_by_key(|(role, _)| match *role {
         Role::Level { series, .. } => (0, series),
         Role::Change { series, .. } => (1, series),
@@ -203,14 +209,14 @@ fn multipliers(regressor: &str, steps: &[Inferred]) -> Multipliers {
 
 fn symmetry(
     equation: &Equation<'_>,
-    Estimates { effects, source, draws, .. }: &Estimates,
+    Estimates { effects, source, checks, .. }: &Estimates,
     level: Level,
 ) -> Vec<Symmetry> {
     let test = |Inferred { ratio, found, .. }: Inferred| {
         let textbook = Test::new(ratio * ratio, equation.two_sided(ratio));
         match source {
             PValueSource::Bootstrap => {
-                textbook.decided_by(Test::simulated(textbook.statistic, found.p_value, *draws, level))
+                textbook.decided_by(Test::simulated(textbook.statistic, found.p_value, checks.len(), level))
             }
             PValueSource::Sandwich => textbook.by_sandwich(found.p_value),
             _ => textbook,

@@ -2,7 +2,7 @@
 
 use crate::bounds::BoundsLaws;
 use crate::draws::Refit;
-use crate::equation::{Equation, Levels, Rows};
+use crate::equation::{Equation, Levels};
 use crate::variables::{Role, Variables};
 use crate::{ArdlFit, BoundsTest};
 use coint_core::{Inference, Level, Panel, Result, Test};
@@ -34,7 +34,7 @@ pub(crate) struct LevelTests {
 }
 
 impl LevelTests {
-    pub fn new(refit: Refit<'_>, equation: &Equation<'_>, rows: &Rows) -> Result<Self> {
+    pub fn new(refit: Refit<'_>, equation: &Equation<'_>) -> Result<Self> {
         let (ArdlFit { inference, level, run, .. }, variables) = (refit.settings, refit.variables);
         let ([f, t, regressors_f], count) = (equation.statistics(), variables.regressors());
         let textbook = Test::new(regressors_f, f_sf(regressors_f, count as f64, equation.residual_df() as f64));
@@ -44,18 +44,18 @@ impl LevelTests {
             return Ok(Self { f, t, regressors_f: textbook });
         }
 
-        // A draw may choose the order 0 for itself. Its null model must not, or Δx would leave with the level.
-        let least = usize::from(refit.search.is_some());
-        let orders: Vec<usize> = refit.orders.iter().map(|&order| order.max(least)).collect();
+        let orders = refit.tested(refit.orders);
         let null = |levels: Levels| Equation::new(variables, variables.dependent(), &orders, levels);
-        let observed = [f.test.statistic, -t.test.statistic];
+        let tested = null(Levels::All)?;
+        let [tested_f, tested_t, tested_regressors] = tested.statistics();
+        let observed = [tested_f, -tested_t];
         let (drawn, regressors_f) = if refit.is_large(equation) {
-            let robust = equation.robust_wald(rows).map(|wald| chi_squared_sf(wald, count as f64));
+            let robust = tested.robust_wald().map(|wald| chi_squared_sf(wald, count as f64));
             (coarse_tests(refit, &null(Levels::None)?, observed)?, robust.map_or(textbook, |p| textbook.by_sandwich(p)))
         } else {
             let alone = null(Levels::Own)?;
             let process = alone.process(|_| true);
-            let [drawn] = refit.tests(&alone, process, [regressors_f], |[.., f]| [f], "ardl regressors")?;
+            let [drawn] = refit.tests(&alone, process, [tested_regressors], |[.., f]| [f], "ardl regressors")?;
             (walk_tests(refit, &null(Levels::None)?, observed)?, textbook.decided_by(drawn))
         };
         let sized = limit.at(equation.design.observations(), run)?.tests([f.test.statistic, t.test.statistic], *level);

@@ -13,7 +13,7 @@ const SEARCH_WORK: usize = 30_000_000_000;
 const DRAW_WORK: usize = 100_000;
 /// A year of quarters.
 const USUAL_MAX_LAGS: usize = 4;
-/// By default a longer sample gets more lags, up to so many for all series together.
+/// So many lagged changes of all series together are searched in a moment.
 const DEFAULT_CHANGES: usize = 48;
 /// No search compares more lagged changes than this.
 const MOST_CHANGES: usize = 600;
@@ -140,10 +140,12 @@ fn spread(given: &[usize], variables: &Variables) -> Result<Vec<usize>> {
     orders.iter().enumerate().try_for_each(check).map(|()| orders)
 }
 
-/// 4, or 4(rows/100)^¼ up to 12 in a long sample; but the largest model leaves half of the observations free.
+/// 4, or 4(rows/100)^¼ up to 12 in a long sample. It is lower for many series, and the largest model leaves half of
+/// the observations free.
 fn default_max_lags(variables: &Variables) -> usize {
     let (count, rows) = (variables.regressors() + 1, variables.dependent().len() as f64);
-    let wanted = ((4.0 * (rows / 100.0).powf(0.25)) as usize).min(12).min(DEFAULT_CHANGES / count).max(USUAL_MAX_LAGS);
+    let wanted =
+        ((4.0 * (rows / 100.0).powf(0.25)) as usize).clamp(USUAL_MAX_LAGS, 12).min((DEFAULT_CHANGES / count).max(2));
     let fits = |&lags: &usize| {
         variables.design(&[lags]).is_ok_and(|design| {
             let columns = design.fixed().count() + count * (lags + 1) - 1;

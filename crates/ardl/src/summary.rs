@@ -180,6 +180,9 @@ impl Report for Ardl {
         document.say(self.headline());
         document.say(format!("Sample: {}. {}", self.sample, self.model()));
         document.show(self.bounds_table());
+        if self.order_search.is_some() && self.f.source == PValueSource::Bootstrap && self.orders.contains(&0) {
+            document.say("The p-values are those of the model with each order of 0 raised to 1, where no level can stand in for a change.");
+        }
         Test::disagreement(self.named_tests(), self.level).into_iter().for_each(|line| document.say(line));
         if self.f.bounds.observations.is_none() {
             let is_between =

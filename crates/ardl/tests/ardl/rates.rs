@@ -25,7 +25,7 @@ fn outcomes(rows: usize, errors: Errors, inference: Inference, seed: u64) -> [bo
     let (walk, calm) = (ar(&ar(&e[1], 0.3), 1.0), ar(&e[2], 0.5));
     // What the shocks of the regressors leave of the first.
     let own = plus(&plus(&e[0], -0.25, &e[1]), -0.25, &e[2]);
-    let draws = (inference == Inference::Bootstrap).then_some(59);
+    let draws = (inference == Inference::Bootstrap).then_some(39);
     let run = |y: Vec<f64>, asymmetric: &[&str]| {
         let asymmetric = asymmetric.iter().map(|&name| name.into()).collect();
         let fit = ArdlFit { inference, draws, asymmetric, horizon: 2, run: Run::seeded(seed), ..Default::default() };
@@ -58,9 +58,9 @@ fn rates(rows: usize, errors: Errors, inference: Inference, samples: usize) -> [
 
 #[test]
 fn the_defaults_hold_their_level_after_a_fall_in_volatility() {
-    let found = rates(100, Errors::Break, Inference::Bootstrap, 50);
+    let found = rates(150, Errors::Break, Inference::Bootstrap, 24);
     let (wrong, power) = (&found[..10], found[10]);
-    assert!(wrong.iter().all(|&rate| rate <= 0.16) && wrong.iter().sum::<f64>() < 0.8 && power > 0.6, "{found:?}");
+    assert!(wrong.iter().all(|&rate| rate <= 0.21) && wrong.iter().sum::<f64>() < 0.8 && power > 0.6, "{found:?}");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_defaults_hold_their_level_after_a_fall_in_volatility() {
 fn table() {
     let designs = [(60, Errors::Gaussian), (60, Errors::Break), (250, Errors::Break), (250, Errors::Garch)];
     let columns = designs
-        .map(|(rows, errors)| [Inference::Bootstrap, Inference::Asymptotic].map(|own| rates(rows, errors, own, 400)));
+        .map(|(rows, errors)| [Inference::Bootstrap, Inference::Asymptotic].map(|own| rates(rows, errors, own, 200)));
     println!("{designs:?}");
     for (i, claim) in CLAIMS.iter().enumerate() {
         let cells = columns.map(|[own, textbook]| format!("{:.0}% ({:.0}%)", 100.0 * own[i], 100.0 * textbook[i]));

@@ -54,7 +54,7 @@ fn the_tests_of_the_residuals() {
     let model = textbook("3,1,3,2").run(&danish()).unwrap();
     let (tests, cusum) = (model.diagnostics, model.cusum.unwrap().test);
     assert_close(&[tests.lm.unwrap().statistic, tests.reset.unwrap().statistic], &[6.13402103995, 2.12568599841], 1e-7);
-    assert_close(&[cusum.statistic, cusum.p_value], &[0.631975795789, 0.354799889119], 1e-4);
+    assert_close(&[cusum.statistic, cusum.p_value], &[0.631975795789, 0.354799889119], 1e-7);
     // Brown, Durbin and Evans give 0.948.
     assert_close(&[cusum.critical_value.unwrap()], &[0.948], 2e-4);
 }

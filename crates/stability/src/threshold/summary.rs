@@ -9,8 +9,9 @@ use coint_linalg::mean;
 
 const SIDES: [&str; 2] = ["lower", "upper"];
 const PLOTTED_SERIES: usize = 6;
-/// A dot of the plot of adjustment is the mean of about one in so many rows, and of at least five.
+/// The plot of adjustment shows about so many means of the data. A regime has at least five, of five rows or more.
 const DOTS: usize = 30;
+const LEAST_DOTS: usize = 5;
 
 impl ThresholdTest {
     /// The names of the tables that its result can have.
@@ -61,7 +62,7 @@ impl Threshold {
                 |gap: f64| own.alpha[(series, 0)] * gap + constant.map_or(0.0, |j| own.coefficients[(series, j)]);
             let mut rows: Vec<usize> = (0..self.gap.len()).filter(|&t| self.regime[t] as usize == side).collect();
             rows.sort_by(|&a, &b| self.gap[a].total_cmp(&self.gap[b]));
-            let bins = (rows.len() / (self.gap.len() / DOTS).max(5)).max(1);
+            let bins = (DOTS * rows.len() / self.gap.len()).max(LEAST_DOTS).min(rows.len() / LEAST_DOTS).max(1);
             for bin in (0..bins).map(|i| &rows[i * rows.len() / bins..(i + 1) * rows.len() / bins]) {
                 let (gaps, residuals): (Vec<f64>, Vec<f64>) =
                     bin.iter().map(|&t| (self.gap[t], self.residuals[(t, series)])).unzip();
