@@ -114,13 +114,6 @@ impl Diagnostics {
                 _ => test,
             })
         };
-        let shape = |j: usize| {
-            let (values, size) = (standard.col_as_slice(j), standard.nrows() as f64);
-            let centre = mean(values);
-            let [variance, third, fourth] =
-                [2, 3, 4].map(|power| values.iter().map(|value| (value - centre).powi(power)).sum::<f64>() / size);
-            size * (third * third / variance.powi(3) / 6.0 + (fourth / (variance * variance) - 3.0).powi(2) / 24.0)
-        };
         let residuals = observed_rows(design, rows.residuals.clone());
         Self {
             portmanteau: serial(
@@ -130,8 +123,8 @@ impl Diagnostics {
             ),
             portmanteau_lags: lags,
             lm: serial(1, LM_LAGS, Some(LM_LAGS * count * count)),
-            normality: ChiSquared::new((0..count).map(shape).sum(), 2 * count),
-            arch: (0..count).map(|j| arch(residuals.col_as_slice(j))).collect(),
+            normality: ChiSquared::new((0..count).map(|j| jarque_bera(standard.col_as_slice(j))).sum(), 2 * count),
+            arch: (0..count).map(|j| arch_test(residuals.col_as_slice(j))).collect(),
         }
     }
 }
@@ -142,8 +135,16 @@ fn variance_ratios(standard: &Mat<f64>, lags: usize) -> Vec<f64> {
     (1..=lags.min(sizes.len() - 1)).map(|lag| dot(&sizes, &sizes[lag..]) / (sizes.len() - lag) as f64).collect()
 }
 
-/// T·R² of the squares on their own lags.
-fn arch(residuals: &[f64]) -> Option<ChiSquared> {
+/// Jarque and Bera's (1987) statistic T·(skewness²/6 + (kurtosis − 3)²/24), which is χ²(2) for normal errors.
+pub fn jarque_bera(residuals: &[f64]) -> f64 {
+    let (centre, size) = (mean(residuals), residuals.len() as f64);
+    let [variance, third, fourth] =
+        [2, 3, 4].map(|power| residuals.iter().map(|value| (value - centre).powi(power)).sum::<f64>() / size);
+    size * (third * third / variance.powi(3) / 6.0 + (fourth / (variance * variance) - 3.0).powi(2) / 24.0)
+}
+
+/// Engle's (1982) test of no ARCH: T·R² of the squares on four of their own lags.
+pub fn arch_test(residuals: &[f64]) -> Option<ChiSquared> {
     let (rows, squares) = (ARCH_LAGS..residuals.len(), residuals.iter().map(|e| e * e).collect::<Vec<_>>());
     (rows.len() > 2 * ARCH_LAGS).then_some(())?;
     let lagged = (0..=ARCH_LAGS as isize)

@@ -105,6 +105,11 @@ impl Estimate {
         }
     }
 
+    /// The regression that was fitted.
+    pub fn regression(&self) -> &Regression {
+        &self.regression
+    }
+
     pub(crate) fn design(&self) -> &Design {
         self.regression.design()
     }

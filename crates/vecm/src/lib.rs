@@ -25,7 +25,7 @@ mod volatility;
 
 pub use bands::{Band, ResponseBands};
 pub use chi_squared::ChiSquared;
-pub use diagnostics::Diagnostics;
+pub use diagnostics::{Diagnostics, arch_test, jarque_bera};
 pub use draws::MatrixInterval;
 pub use estimate::{Estimate, Outlook};
 pub use forecast::Forecast;
