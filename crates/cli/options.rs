@@ -6,6 +6,8 @@ use coint::{Lags, Level, Method, RankTest, Resampling, Spec, Statistic, Trend};
 use std::str::FromStr;
 
 pub const TRENDS: &[&str] = &["none", "rconstant", "constant", "rtrend", "trend"];
+pub const TERMS: &[&str] = &["none", "constant", "trend"];
+pub const SHIFTS: &[&str] = &["level", "trend", "both", "regime"];
 const LONGEST_RANGE: usize = 2000;
 
 /// One of `names`, which help and completions then list.
@@ -74,7 +76,7 @@ pub struct ModelOptions {
     /// I(1) columns that enter the relations but have no equation
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     weakly_exogenous: Vec<String>,
-    /// The first date of a new level (with --trend rconstant) or level and trend (rtrend)
+    /// The first date of a new level (with --trend rconstant) or level and trend (rtrend); `unknown` searches for it
     #[arg(long = "break", value_delimiter = ',', value_name = "DATE")]
     breaks: Vec<String>,
 }

@@ -1,7 +1,8 @@
 use crate::input::Input;
-use crate::options::VerdictOptions;
+use crate::options::{SHIFTS, VerdictOptions, choice};
 use crate::output::Session;
 use clap::Args;
+use coint::coint_single_equation::Shift;
 use coint::{Command, PLACEBO_COPIES, RankTest, Result};
 
 #[derive(Args)]
@@ -10,6 +11,9 @@ pub struct Rank {
     input: Input,
     #[command(flatten)]
     verdict: VerdictOptions,
+    /// What changes at an unknown break: level needs --trend rconstant, and both rtrend [default: by --trend]
+    #[arg(long, value_parser = choice::<Shift>(SHIFTS), hide_possible_values = true, help_heading = "Model")]
+    shift: Option<Shift>,
     /// Count the published tests' false alarms on sign-flipped copies of the data [default N: 200]
     #[arg(long, value_name = "N", help_heading = "Test")]
     placebo: Option<Option<usize>>,
@@ -26,9 +30,10 @@ pub struct Rank {
 
 impl Rank {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { input, verdict, placebo, reinsel_ahn, finite_sample_correction, bootstrap_high_dim } = self;
+        let Self { input, verdict, shift, placebo, reinsel_ahn, finite_sample_correction, bootstrap_high_dim } = self;
         let placebo = placebo.map(|copies| copies.unwrap_or(PLACEBO_COPIES));
-        let test = RankTest { placebo, reinsel_ahn, finite_sample_correction, bootstrap_high_dim, ..verdict.into() };
+        let test =
+            RankTest { shift, placebo, reinsel_ahn, finite_sample_correction, bootstrap_high_dim, ..verdict.into() };
         session.answer(Command::Rank(test), Some(&input))
     }
 }

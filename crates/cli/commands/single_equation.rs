@@ -1,14 +1,21 @@
 use crate::input::Input;
-use crate::options::{choice, inference, level};
+use crate::options::{SHIFTS, TERMS, choice, inference, level};
 use crate::output::Session;
 use clap::Args;
+use coint::coint_single_equation::Shift;
 use coint::{Command, Deterministic, EngleGrangerTest, Inference, Level, Result, UnitRootTest};
 
 #[derive(Args)]
 pub struct UnitRoot {
     /// The deterministic terms
-    #[arg(long, default_value_t = UnitRootTest::default().trend, value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
+    #[arg(long, default_value_t = UnitRootTest::default().trend, value_parser = choice::<Deterministic>(TERMS))]
     trend: Deterministic,
+    /// Allow one break, and search for its date: the test of Zivot and Andrews, or of Gregory and Hansen
+    #[arg(long = "break", value_delimiter = ',', value_name = "unknown")]
+    breaks: Vec<String>,
+    /// What changes at that break; regime adds the slopes of a relation [default: level]
+    #[arg(long, value_parser = choice::<Shift>(SHIFTS))]
+    shift: Option<Shift>,
     /// The lagged changes in the Dickey-Fuller regression [default: by the modified AIC, or by AIC if asymptotic]
     #[arg(long, value_name = "N")]
     diff_lags: Option<usize>,
@@ -30,8 +37,9 @@ pub struct UnitRoot {
 
 impl UnitRoot {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { trend, diff_lags, bandwidth, inference, draws, level, input } = self;
-        let test = UnitRootTest { trend, diff_lags, bandwidth, inference, draws, level, ..Default::default() };
+        let Self { trend, breaks, shift, diff_lags, bandwidth, inference, draws, level, input } = self;
+        let test =
+            UnitRootTest { trend, breaks, shift, diff_lags, bandwidth, inference, draws, level, ..Default::default() };
         session.answer(Command::UnitRoot(test), Some(&input))
     }
 }
@@ -47,9 +55,22 @@ pub struct EngleGranger {
 
 impl EngleGranger {
     pub fn run(self, session: &Session) -> Result<()> {
-        let Self { leads, test: UnitRoot { trend, diff_lags, bandwidth, inference, draws, level, input } } = self;
-        let test =
-            EngleGrangerTest { trend, diff_lags, bandwidth, leads, inference, draws, level, ..Default::default() };
+        let Self {
+            leads,
+            test: UnitRoot { trend, breaks, shift, diff_lags, bandwidth, inference, draws, level, input },
+        } = self;
+        let test = EngleGrangerTest {
+            trend,
+            breaks,
+            shift,
+            diff_lags,
+            bandwidth,
+            leads,
+            inference,
+            draws,
+            level,
+            ..Default::default()
+        };
         session.answer(Command::EngleGranger(test), Some(&input))
     }
 }

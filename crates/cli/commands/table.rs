@@ -1,6 +1,7 @@
-use crate::options::{Counts, TRENDS, choice};
+use crate::options::{Counts, SHIFTS, TERMS, TRENDS, choice};
 use crate::output::{Session, typed_command};
 use clap::{Args, Subcommand};
+use coint::coint_single_equation::{BreakTable, Shift};
 use coint::laws::UnitRootLaw;
 use coint::tables::{AiryTable, CcaTable, GRID, HighDimTable, JohansenTable, Shard, Tabulation, UnitRootTable};
 use coint::{Command, Deterministic, Laws, Result, Statistic, TableRequest, Trend};
@@ -43,6 +44,29 @@ struct How {
     /// Do part i of n, and leave it in the checkpoint file for `coint table merge`
     #[arg(long, value_name = "I/N", requires = "checkpoint")]
     shard: Option<Shard>,
+}
+
+#[derive(Args)]
+struct BreakModels {
+    /// The deterministic terms; they gain those that shift
+    #[arg(long, default_values_t = BreakTable::default().terms, value_delimiter = ',', value_parser = choice::<Deterministic>(TERMS))]
+    trend: Vec<Deterministic>,
+    /// What changes at the break; regime adds the slopes of a relation
+    #[arg(long, default_values_t = BreakTable::default().shifts, value_delimiter = ',', value_parser = choice::<Shift>(SHIFTS))]
+    shift: Vec<Shift>,
+    /// The rows of the Gaussian walks; three or more sizes also give response surfaces
+    #[arg(long, default_value_t = Counts(BreakTable::default().observations), value_name = "T")]
+    observations: Counts,
+    /// The lagged changes in the test
+    #[arg(long, default_value_t = BreakTable::default().diff_lags, value_name = "N")]
+    diff_lags: usize,
+}
+
+impl BreakModels {
+    fn with_regressors(self, regressors: Vec<usize>) -> Laws {
+        let Self { trend: terms, shift: shifts, observations, diff_lags } = self;
+        Laws::BreakSearch(BreakTable { terms, shifts, regressors, observations: observations.0, diff_lags })
+    }
 }
 
 #[derive(Subcommand)]
@@ -157,11 +181,30 @@ enum Law {
         #[arg(long, default_value_t = UnitRootTable::default().law, value_parser = choice::<UnitRootLaw>(&["tau", "df-gls", "kpss"]))]
         statistic: UnitRootLaw,
         /// The deterministic terms
-        #[arg(long, default_values_t = UnitRootTable::default().terms, value_delimiter = ',', value_parser = choice::<Deterministic>(&["none", "constant", "trend"]))]
+        #[arg(long, default_values_t = UnitRootTable::default().terms, value_delimiter = ',', value_parser = choice::<Deterministic>(TERMS))]
         trend: Vec<Deterministic>,
         /// The numbers of series in the regression
         #[arg(long, default_value_t = Counts(UnitRootTable::default().series))]
         series: Counts,
+        #[command(flatten)]
+        how: How,
+    },
+    /// The least t-ratio of `unit-root --break unknown`
+    #[command(after_help = "Example:\n  coint table zivot-andrews --trend trend --shift level,trend,both")]
+    ZivotAndrews {
+        #[command(flatten)]
+        models: BreakModels,
+        #[command(flatten)]
+        how: How,
+    },
+    /// The least t-ratio of `engle-granger --break unknown`
+    #[command(after_help = "Example:\n  coint table gregory-hansen --shift regime --regressors 6 --observations 80")]
+    GregoryHansen {
+        /// The numbers of regressors, each one less than the series
+        #[arg(long, default_value = "1..4")]
+        regressors: Counts,
+        #[command(flatten)]
+        models: BreakModels,
         #[command(flatten)]
         how: How,
     },
@@ -196,6 +239,8 @@ impl Table {
             Law::UnitRoot { statistic, trend, series, how } => {
                 (Laws::UnitRoot(UnitRootTable { law: statistic, terms: trend, series: series.0 }), how)
             }
+            Law::ZivotAndrews { models, how } => (models.with_regressors(vec![0]), how),
+            Law::GregoryHansen { regressors, models, how } => (models.with_regressors(regressors.0), how),
             Law::Airy { terms, how } => (Laws::Airy(AiryTable { terms: terms.0 }), how),
             Law::HighDim { series, observations, lags, terms, finite_sample_correction, jacobi, how } => {
                 let (observations, terms) = (observations.0, terms.0);

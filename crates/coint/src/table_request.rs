@@ -5,6 +5,7 @@ use crate::tables::{
     AiryTable, CcaTable, CriticalValues, HighDimTable, JohansenTable, Tabulation, UnitRootTable, WachterTable,
 };
 use crate::{Error, Opt, Result, Run};
+use coint_single_equation::BreakTable;
 use serde::{Deserialize, Serialize};
 
 /// Which laws to tabulate, and how.
@@ -33,6 +34,8 @@ pub enum Laws {
     Cca(CcaTable),
     /// The unit-root and single-equation tests.
     UnitRoot(UnitRootTable),
+    /// Zivot and Andrews's test, and Gregory and Hansen's.
+    BreakSearch(BreakTable),
     /// The Wachter law with these shapes.
     Wachter {
         /// The first shape.
@@ -64,6 +67,7 @@ impl TableRequest {
             Laws::HighDim(family) => tabulation.table(&family),
             Laws::Cca(family) => tabulation.table(&family),
             Laws::UnitRoot(family) => tabulation.table(&family),
+            Laws::BreakSearch(family) => tabulation.table(&family),
             Laws::Wachter { p, q } => tabulation.table(&WachterTable(Wachter::new(p, q)?)),
             Laws::WachterOfTest { series, observations, lags } => {
                 tabulation.table(&WachterTable(Wachter::of_test(series, observations, lags)?))

@@ -15,6 +15,7 @@ mod law;
 mod p_value;
 mod plan;
 mod random;
+mod scales;
 mod stream;
 mod surface;
 mod tabulate;
@@ -35,6 +36,7 @@ pub use p_value::{
 };
 pub use plan::{Identity, Plan};
 pub use random::{Rng, fill_signs, normal, sign_flipped, sign_lanes};
+pub use scales::Scales;
 pub use stream::Stream;
 pub use surface::{Surface, weighted_fit};
 pub use tabulate::{Family, Tabulation};

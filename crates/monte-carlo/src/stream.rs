@@ -27,6 +27,12 @@ pub enum Stream<'a> {
     UnitRoot(usize),
     /// The bootstrap under the stationarity of a series.
     Stationarity,
+    /// The bootstrap of a single equation's search for a break.
+    BreakSearch,
+    /// The bootstrap of the constancy of a VECM.
+    Constancy,
+    /// The pilot draws that scale its two statistics.
+    ConstancyPilot,
     /// The bootstrap of this numbered hypothesis about one series of a VECM.
     SeriesTest(usize),
     /// The changes to Σ in the bootstrap of responses.
@@ -70,7 +76,8 @@ impl Stream<'_> {
     pub fn label(self) -> String {
         match self {
             Self::RankTest(rank) => return format!("testing rank {rank}"),
-            Self::RankPilot(_) | Self::Refits => "pilot draws",
+            Self::RankPilot(_) | Self::Refits | Self::ConstancyPilot => "pilot draws",
+            Self::BreakSearch | Self::Constancy => "searching for a break",
             Self::UnitRoot(_) | Self::Stationarity | Self::SeriesTest(_) => "testing each series",
             Self::Pilot => "placing the bins",
             Self::NullLaw | Self::JacobiEnsemble | Self::AirySums => "simulating the null law",
@@ -99,6 +106,9 @@ impl Stream<'_> {
             Self::Refits => b"refit".into(),
             Self::UnitRoot(order) => indexed(b"unit root ", order),
             Self::Stationarity => b"stationarity".into(),
+            Self::BreakSearch => b"break search".into(),
+            Self::Constancy => b"constancy".into(),
+            Self::ConstancyPilot => b"constancy pilot".into(),
             Self::SeriesTest(number) => indexed(b"series test ", number),
             Self::Covariances => b"covariances".into(),
             Self::ForecastErrors => b"forecast errors".into(),

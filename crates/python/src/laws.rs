@@ -2,6 +2,7 @@
 
 use crate::data::floats;
 use crate::work::{Work, raised};
+use coint::coint_single_equation::{BreakTable, Shift};
 use coint::laws::rand::distr::Distribution;
 use coint::laws::{self, AirySum, Jacobi, JohansenLaw, LimitDesign, TracyWidom, UnitRootLaw, Wachter};
 use coint::{Deterministic, Statistic, Stream, Trend};
@@ -15,6 +16,7 @@ enum Recipe {
     Wachter { p: f64, q: f64 },
     Cca { left: usize, right: usize, observations: usize, draws: u64 },
     UnitRoot { statistic: UnitRootLaw, trend: Deterministic, series: usize },
+    BreakSearch { trend: Deterministic, shift: Shift, regressors: usize, observations: usize, diff_lags: usize },
 }
 
 /// A law on the real line.
@@ -39,6 +41,11 @@ impl Law {
                 }
                 Recipe::UnitRoot { statistic, trend, series } => {
                     Box::new(statistic.law(trend, series, &run)?.into_owned())
+                }
+                Recipe::BreakSearch { trend, shift, regressors, observations, diff_lags } => {
+                    let (terms, shifts, regressors) = (vec![trend], vec![shift], vec![regressors]);
+                    let table = BreakTable { terms, shifts, regressors, observations: vec![observations], diff_lags };
+                    Box::new(table.law(&run)?.into_owned())
                 }
             }))
         })

@@ -13,6 +13,14 @@ pub(crate) fn figures(result: &Rank) -> Vec<Figure> {
         let position = if result.model.series.len() < MANY_SERIES { 0 } else { figures.len() };
         figures.insert(position, relations_figure(&result.specified.design, &beta, result.rank > 0));
     }
+    if let Some((search, date)) = result.break_search.as_ref().zip(result.break_date) {
+        let title = format!("A break against none at rank {}: most likely on {date}", result.rank);
+        let charts = [
+            search.likelihood_ratio.chart(title, "likelihood ratio", date, None),
+            search.trace.chart("The evidence against rank 0, with the break at each date", "trace", date, None),
+        ];
+        figures.insert(0, Figure::stacked("breaks", charts));
+    }
     figures
 }
 

@@ -9,6 +9,7 @@ mod null_model;
 mod placebo;
 mod summary;
 mod test;
+mod unknown_break;
 mod vecm_fit;
 
 pub use bootstrap::{Bootstrap, BootstrapOptions, RankStep, Resampling};
@@ -16,4 +17,5 @@ pub use carriers::Carriers;
 pub use detection_limit::DetectionLimit;
 pub use placebo::Placebo;
 pub use test::{Method, Rank, RankTest};
+pub use unknown_break::{RankBreakSearch, specified_at_rank};
 pub use vecm_fit::VecmFit;

@@ -14,9 +14,9 @@ const LISTED_FROM: usize = 8;
 
 impl crate::RankTest {
     /// The names of the tables that its result can have.
-    pub const TABLES: &str = "bootstrap carriers johansen high-dim placebo";
+    pub const TABLES: &str = "bootstrap carriers johansen high-dim placebo dates";
     /// The names of the plots.
-    pub const FIGURES: &str = "relations spectrum qq";
+    pub const FIGURES: &str = "relations spectrum qq breaks";
 }
 
 impl Rank {
@@ -76,6 +76,16 @@ impl Rank {
         ))
     }
 
+    /// What the search for a break found.
+    fn break_finding(&self) -> Option<String> {
+        Some(format!(
+            "The most likely break in {} starts its new regime on {}. The verdict pays for the search of that date, and \
+             holds whether or not the break is real; the published tests take the date as known.",
+            self.break_search.as_ref()?.shift.description(),
+            self.break_date?
+        ))
+    }
+
     /// What the sample cannot show.
     fn blind_spot(&self) -> Option<String> {
         let (limit, count) = (self.bootstrap.as_ref()?.detection_limit?, self.model.series.len());
@@ -109,6 +119,9 @@ impl Rank {
         let (count, range) = (self.model.series.len(), bootstrap.volatility.range);
         let crowding = (count * self.lags) as f64 / johansen.observations as f64;
         let mut reasons = vec![];
+        if self.break_search.is_some() {
+            reasons.push("the published tests do not pay for the search of the date".to_string());
+        }
         if others.first()?.0.starts_with("Johansen") && johansen.trace_rank > self.rank && crowding > 0.03 {
             reasons.push(format!("Johansen's tables assume that K x lags / T is near 0, and here it is {crowding:.2}"));
         }
@@ -173,7 +186,11 @@ impl Report for Rank {
     fn document(&self) -> Document<'_> {
         let mut document = Document::default();
         document.say(self.headline());
-        self.close_call().into_iter().chain(self.blind_spot()).for_each(|line| document.say(line));
+        self.close_call()
+            .into_iter()
+            .chain(self.break_finding())
+            .chain(self.blind_spot())
+            .for_each(|line| document.say(line));
         document.say(format!("Sample: {}.", self.sample));
         let model = match self.method {
             Method::HighDim => format!("VAR({}) in levels, detrended by the test itself", self.lags),
@@ -191,6 +208,15 @@ impl Report for Rank {
             self.placebo.as_ref().map(crate::Placebo::table),
         ];
         tables.into_iter().flatten().for_each(|table| document.show(table));
+        if let Some(search) = &self.break_search {
+            document.offer("dates", |name| {
+                let points = search.likelihood_ratio.points().zip(&search.trace.statistics);
+                let title =
+                    "With a new regime from each date: the likelihood ratio of that break, and the trace of rank 0.";
+                let rows = points.map(|((date, ratio), &trace)| row![date, ratio, trace]);
+                Table::new(name, title, ["date", "likelihood ratio", "trace"], rows)
+            });
+        }
         if let Some(test) = &self.high_dim_bootstrap {
             let (p_value, draws) = (format_p_value(test.p_value), test.draws.unwrap_or(0));
             document.say(format!(

@@ -1,9 +1,11 @@
-use crate::{Bootstrap, BootstrapOptions, Carriers, Placebo, Resampling, bootstrap, mistakes};
+use crate::unknown_break::{Search, broken_at, shift_of};
+use crate::{Bootstrap, BootstrapOptions, Carriers, Placebo, RankBreakSearch, Resampling, bootstrap, mistakes};
 use coint_bootstrap::Specified;
-use coint_core::{Code, Error, Level, Opt, Panel, Result, Sample, Test, Warning, ensure};
+use coint_core::{Code, Error, Level, Opt, Panel, Result, Sample, Stamp, Test, Warning, ensure};
 use coint_high_dim::HighDim;
 use coint_johansen::{Johansen, JohansenOptions, Statistic};
 use coint_monte_carlo::Run;
+use coint_regress::{Shift, UNKNOWN};
 use coint_var_model::{LagChoice, Model, Spec, Trend};
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +54,8 @@ pub struct RankTest {
     /// The model.
     #[serde(flatten)]
     pub spec: Spec,
+    /// What changes at a break whose date is `unknown`. The trend decides that, so this only confirms it.
+    pub shift: Option<Shift>,
     /// Which test decides.
     pub method: Method,
     /// The level of every test.
@@ -101,6 +105,12 @@ pub struct Rank {
     pub sample: Sample,
     /// The seed of every simulation.
     pub seed: u64,
+    /// The first date of the new regime, if a break was searched for. `model` has it too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub break_date: Option<Stamp>,
+    /// That search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub break_search: Option<RankBreakSearch>,
     /// The bootstrap tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap: Option<Bootstrap>,
@@ -137,6 +147,12 @@ impl RankTest {
         Self { level, ..self }
     }
 
+    /// Allows one break, whose date is searched for. The trend must be a restricted constant or a restricted trend.
+    pub fn unknown_break(mut self) -> Self {
+        self.spec.breaks = vec![UNKNOWN.into()];
+        self
+    }
+
     /// Takes exactly so many bootstrap draws for each rank.
     pub fn draws(self, draws: usize) -> Self {
         Self { draws: Some(draws), ..self }
@@ -166,7 +182,7 @@ impl RankTest {
 
     pub(crate) fn test(&self, panel: &Panel, finds_limit: bool) -> Result<Rank> {
         self.validate()?;
-        let specified = Specified::new(panel, &self.spec, None).map_err(|cause| match cause {
+        let (specified, searched) = self.specified(panel).map_err(|cause| match cause {
             Error::TooFewRows { rows, .. } if rows <= 2 * panel.series() && panel.series() >= SCANNED_SERIES => {
                 Error::input(
                     cause.to_string(),
@@ -191,16 +207,19 @@ impl RankTest {
                 })
                 .ok(),
         };
-        let bootstrap = (self.method == Method::Bootstrap)
-            .then(|| {
-                Bootstrap::new(
-                    design,
-                    specified.weights()?,
-                    BootstrapOptions { finds_limit, ..self.bootstrap_options() },
-                    &self.run,
-                )
-            })
-            .transpose()?;
+        let (bootstrap, break_search) = match searched {
+            Some((bootstrap, search)) => (Some(bootstrap), Some(search)),
+            None if self.method == Method::Bootstrap => {
+                let options = BootstrapOptions { finds_limit, ..self.bootstrap_options() };
+                (Some(Bootstrap::new(design, specified.weights()?, options, &self.run)?), None)
+            }
+            None => (None, None),
+        };
+        let break_date = break_search.as_ref().map(|_| design.model().breaks[0]);
+        let settings = break_date.map_or_else(
+            || self.clone(),
+            |date| Self { spec: broken_at(&self.spec, date), shift: None, ..self.clone() },
+        );
 
         let (rank, statistic) = match (&bootstrap, &johansen) {
             (Some(bootstrap), _) => (bootstrap.rank, bootstrap.statistic),
@@ -228,13 +247,27 @@ impl RankTest {
             seed: self.run.seed,
             high_dim_bootstrap: high_dim_bootstrap.transpose()?,
             placebo: self.placebo.map(|copies| Placebo::new(design, copies, self)).transpose()?,
+            break_date,
+            break_search,
             bootstrap,
             johansen,
             high_dim,
             warnings,
             specified,
-            settings: self.clone(),
+            settings,
         })
+    }
+
+    /// The model. The date of an unknown break depends on the rank, so the verdict then comes with it.
+    fn specified(&self, panel: &Panel) -> Result<(Specified, Option<(Bootstrap, RankBreakSearch)>)> {
+        if !Shift::is_sought(&self.spec.breaks, self.shift)? {
+            return Ok((Specified::new(panel, &self.spec, None)?, None));
+        }
+        let shift = shift_of(self.spec.trend, self.shift)?;
+        let search = Search::new(panel, &self.spec, self.bootstrap == Resampling::Weighted)?;
+        let verdict = search.verdict(self.bootstrap_options(), &self.run)?;
+        let (specified, paths) = (search.specified(verdict.rank)?, search.paths(verdict.rank, shift));
+        Ok((specified, Some((verdict, paths))))
     }
 
     /// Refuses an option that the method would ignore, so that nobody believes it was applied.
@@ -243,6 +276,20 @@ impl RankTest {
         let Spec { trend, seasonal, exog, weakly_exogenous, breaks, .. } = &self.spec;
         let (bootstrap, johansen, high_dim) =
             [Method::Bootstrap, Method::Johansen, Method::HighDim].map(|m| m == self.method).into();
+        if Shift::is_sought(breaks, self.shift)? && !high_dim {
+            let search = Opt::Break.set(UNKNOWN);
+            if johansen {
+                let message = format!("Johansen's tables are for a known date, and would not pay for {search}");
+                return Err(Error::usage(
+                    message,
+                    format!("leave the rank to the bootstrap, or give {} a date", Opt::Break),
+                ));
+            }
+            if self.placebo.is_some() {
+                let message = format!("{} tries the published tests, which cannot take {search}", Opt::Placebo);
+                return Err(Error::usage(message, "leave out one of the two"));
+            }
+        }
         let ignored = [
             (Opt::Trend, high_dim && *trend != Trend::default()),
             (Opt::Seasonal, high_dim && seasonal.is_some()),

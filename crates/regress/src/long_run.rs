@@ -1,11 +1,7 @@
 //! Long-run covariances with Bartlett's weights 1 − h/(bandwidth + 1).
 
 use coint_core::{Opt, Result, ensure};
-use coint_linalg::{Mat, MatRef, Matrix, add_product, dot};
-
-fn weight(lag: usize, bandwidth: usize) -> f64 {
-    1.0 - lag as f64 / (bandwidth + 1) as f64
-}
+use coint_linalg::{Mat, MatRef, Matrix, dot};
 
 /// The `given` bandwidth, or that of Newey and West's (1994) rule.
 pub fn bandwidth(values: &[f64], given: Option<usize>) -> Result<usize> {
@@ -41,15 +37,17 @@ pub fn long_run_variance(values: &[f64], bandwidth: usize) -> f64 {
 pub fn long_run_covariance(rows: MatRef<'_, f64>, bandwidth: usize) -> [Mat<f64>; 2] {
     let count = rows.nrows();
     let short_run = rows.t_times(rows).scaled(1.0 / count as f64);
-    let mut one_sided = short_run.clone();
-    for lag in 1..=bandwidth.min(count) {
-        add_product(
-            one_sided.as_mut(),
-            rows.get(lag.., ..).transpose(),
-            rows.get(..count - lag, ..),
-            weight(lag, bandwidth) / count as f64,
-        );
+    // f_t = Σ w_h·η_{t−h} gains η_t in each step, and loses the mean of the bandwidth + 1 values before it.
+    let (mut filtered, share) = (rows.to_owned(), 1.0 / (bandwidth as f64 + 1.0));
+    for (j, values) in rows.col_iter().enumerate() {
+        let (mut sum, mut window) = (0.0, 0.0);
+        for (t, out) in filtered.col_as_slice_mut(j).iter_mut().enumerate() {
+            sum += *out - share * window;
+            window += *out - if t > bandwidth { values[t - bandwidth - 1] } else { 0.0 };
+            *out = sum;
+        }
     }
+    let one_sided = rows.t_times(filtered).scaled(1.0 / count as f64);
     let whole = &one_sided + one_sided.transpose() - short_run;
     [one_sided, whole]
 }

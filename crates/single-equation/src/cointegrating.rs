@@ -1,10 +1,11 @@
 //! Three estimators of one cointegrating regression, of the first series on the others.
 
 use crate::Deterministic;
+use crate::breaks::Break;
 use coint_core::{Error, Interval, Opt, PValueSource, Panel, Result};
 use coint_linalg::{Mat, Matrix, dot, inverse, mean};
 use coint_regress::{
-    Column, Columns, LeastSquares, Sandwich, Series, bandwidth, long_run_covariance, long_run_variance,
+    Column, Columns, LeastSquares, Regime, Sandwich, Series, bandwidth, long_run_covariance, long_run_variance,
 };
 use serde::Serialize;
 use std::ops::Range;
@@ -12,7 +13,7 @@ use std::ops::Range;
 /// The estimates of a cointegrating regression.
 #[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Coefficients {
-    /// The coefficient of each regressor.
+    /// The coefficient of each regressor; then, if the slopes shift at a break, the change in each.
     pub slopes: Vec<f64>,
     /// Their standard errors. For DOLS and FMOLS, those that give the intervals under the normal law; for OLS, the
     /// textbook ones, which are too small for tests.
@@ -21,33 +22,40 @@ pub struct Coefficients {
     pub slopes_interval: Option<Interval>,
     /// Where the errors and intervals came from.
     pub source: PValueSource,
-    /// The constant, and the coefficient of a trend that counts rows from 1.
+    /// The constant, and the coefficient of a trend that counts rows from 1; then their changes at a break. A broken
+    /// trend is 1 on the first row of the new regime.
     pub deterministic: Vec<f64>,
 }
 
-/// Least squares of the first series on the terms, the other series and perhaps their changes.
+/// Least squares of the first series on the terms, their shifts at a break, the other series, their shifts, and perhaps
+/// their changes.
 pub(crate) struct Equation<'a> {
     panel: &'a Panel,
-    terms: usize,
+    trend: Deterministic,
+    at: Option<Break>,
+    /// The columns of the slopes.
+    slopes: Range<usize>,
     centres: Vec<f64>,
-    fit: LeastSquares<'a>,
+    pub fit: LeastSquares<'a>,
 }
 
 impl<'a> Equation<'a> {
-    pub fn new(panel: &'a Panel, terms: Deterministic, rows: Range<usize>) -> Result<Self> {
-        Self::general(panel, terms, rows, 0..0, None)
+    pub fn new(panel: &'a Panel, terms: Deterministic, at: Option<Break>, rows: Range<usize>) -> Result<Self> {
+        Self::general(panel, terms, at, rows, 0..0, None)
     }
 
     /// With the regressors' changes from so many `leads` to as many lags.
     pub fn with_changes(
         panel: &'a Panel,
         terms: Deterministic,
+        at: Option<Break>,
         leads: usize,
         weights: Option<&'a [f64]>,
     ) -> Result<Self> {
         Self::general(
             panel,
             terms,
+            at,
             leads + 1..panel.rows().saturating_sub(leads),
             -(leads as isize)..leads as isize + 1,
             weights,
@@ -56,14 +64,16 @@ impl<'a> Equation<'a> {
 
     fn general(
         panel: &'a Panel,
-        terms: Deterministic,
+        trend: Deterministic,
+        at: Option<Break>,
         rows: Range<usize>,
         lags: Range<isize>,
         weights: Option<&'a [f64]>,
     ) -> Result<Self> {
-        let (terms, count) = (terms as usize, panel.series());
+        let (terms, count, shifts) = (trend as usize, panel.series(), at.map_or(vec![], Break::terms));
+        let slopes = terms + shifts.len()..terms + shifts.len() + count - 1 + at.map_or(0, Break::slopes);
         let (width, observations) = (
-            terms + (count - 1) * (1 + lags.len()) + 1,
+            slopes.end + (count - 1) * lags.len() + 1,
             Columns::new(vec![], rows.clone()).weighted(weights).observations(),
         );
         if observations <= width {
@@ -80,29 +90,38 @@ impl<'a> Equation<'a> {
             panel.names().iter().zip(panel.columns()).map(|(name, own)| Series::new(name, own)).collect();
         let level = |j: usize| Column::level(series[j]).less(centres[j]);
         let changes = lags.flat_map(|lag| series[1..].iter().map(move |&own| Column::change(own).lagged(lag)));
-        let columns =
-            [Column::constant(), Column::trend().lagged(-1)].into_iter().take(terms).chain((1..count).map(level));
-        let columns = Columns::new(columns.chain(changes).chain([level(0)]).collect(), rows).weighted(weights);
-        Ok(Self { panel, terms, centres, fit: LeastSquares::new(columns, 1)? })
+        let shifted =
+            |at: Break| series[1..=at.slopes()].iter().map(move |&own| Column::level(own).within(Regime::From(at.row)));
+        let columns = [Column::constant(), Column::trend().lagged(-1)].into_iter().take(terms);
+        let columns = columns.chain(shifts.into_iter().map(|(_, column)| column)).chain((1..count).map(level));
+        let columns = columns.chain(at.into_iter().flat_map(shifted)).chain(changes).chain([level(0)]);
+        let columns = Columns::new(columns.collect(), rows).weighted(weights);
+        let factor = columns.factor_of_lags(slopes.end + count - 1..width - 1, count - 1)?;
+        Ok(Self { panel, trend, at, slopes, centres, fit: LeastSquares { columns, factor, regressors: width - 1 } })
     }
 
     pub fn residuals(&self) -> Vec<f64> {
         self.fit.residuals().column_vec(0)
     }
 
-    fn regressors(&self) -> Mat<f64> {
-        self.fit.columns.to_matrix().subcols(0, self.fit.regressors).to_owned()
+    /// The regressors in short pieces, each with the number of its first row.
+    fn regressors(&self) -> impl Iterator<Item = (usize, Mat<f64>)> {
+        self.fit.columns.chunks(0..self.fit.columns.rows.len()).map(|(first, mut rows)| {
+            rows.truncate(rows.nrows(), self.fit.regressors);
+            (first, rows)
+        })
     }
 
     /// The P of the slopes P'b.
     fn picks(&self) -> Mat<f64> {
-        Mat::from_fn(self.fit.regressors, self.panel.series() - 1, |i, j| f64::from(i == self.terms + j))
+        Mat::from_fn(self.fit.regressors, self.slopes.len(), |i, j| f64::from(i == self.slopes.start + j))
     }
 
     /// The `estimates`, with the errors that a (long-run) `variance` implies.
     fn report(&self, estimates: &Mat<f64>, variance: f64) -> Coefficients {
-        let (terms, others) = estimates.col_as_slice(0).split_at(self.terms);
-        let (slopes, mut deterministic) = (others[..self.panel.series() - 1].to_vec(), terms.to_vec());
+        let estimates = estimates.col_as_slice(0);
+        let (slopes, mut deterministic) =
+            (estimates[self.slopes.clone()].to_vec(), estimates[..self.slopes.start].to_vec());
         deterministic
             .iter_mut()
             .take(1)
@@ -114,7 +133,12 @@ impl<'a> Equation<'a> {
 
     /// The same with Newey and West's errors: the long-run variance of each row's influence times its residual.
     fn with_sandwich(&self, own: Coefficients, residuals: &[f64], bandwidth: usize) -> Coefficients {
-        let scores = Sandwich::new(self.regressors(), &self.fit.factor).influence(&self.picks()).rows_scaled(residuals);
+        let lower = self.fit.factor.lower().get(..self.fit.regressors, ..self.fit.regressors);
+        let (weights, mut scores) =
+            (lower.solve_lower_t(lower.solve_lower(self.picks())), Mat::zeros(residuals.len(), self.slopes.len()));
+        for (first, rows) in self.regressors() {
+            scores.subrows_mut(first, rows.nrows()).copy_from(rows.times(&weights).rows_scaled(&residuals[first..]));
+        }
         let error = |j: usize| (residuals.len() as f64 * long_run_variance(scores.col_as_slice(j), bandwidth)).sqrt();
         Coefficients {
             standard_errors: (0..scores.ncols()).map(error).collect(),
@@ -149,7 +173,7 @@ impl<'a> Equation<'a> {
         is_robust: bool,
     ) -> Result<Coefficients> {
         let (panel, rows, bandwidth) = (self.panel, residuals.len() - 1, bandwidth(residuals, given)?);
-        let change = |x: &[f64]| if self.terms == 2 { (x[rows] - x[0]) / rows as f64 } else { 0.0 };
+        let change = |x: &[f64]| if self.trend == Deterministic::Trend { (x[rows] - x[0]) / rows as f64 } else { 0.0 };
         let changes =
             panel.columns().map(|x| Column::change(Series { name: "", values: x, size: 0.0 }).less(change(x)));
         let mut shocks = Columns::new(changes.collect(), 1..rows + 1).weighted(open).to_matrix();
@@ -163,7 +187,14 @@ impl<'a> Equation<'a> {
             one_sided.get(..1, 1..) - endogeneity.t_times(one_sided.get(1.., 1..)),
             shocks.get(.., 1..).times(&endogeneity),
         );
-        let correction = self.regressors().t_times(&explained) + self.picks().times_t(bias).scaled(rows as f64);
+        // The change in a slope has the bias of the rows from the break on.
+        let (count, later) = (bias.ncols(), self.at.map_or(0, |at| panel.rows() - at.row));
+        let biases = Mat::from_fn(self.slopes.len(), 1, |j, _| {
+            bias[(0, j % count)] * if j < count { rows } else { later } as f64
+        });
+        let correction = self.regressors().fold(self.picks().times(biases), |sum, (first, own)| {
+            sum + own.t_times(explained.subrows(first, own.nrows()))
+        });
         let variance = whole[(0, 0)] - whole.get(..1, 1..).times(&endogeneity)[(0, 0)];
         let own = self.report(
             &(self.fit.coefficients() - self.fit.factor.inverse_gram(self.fit.regressors).times(correction)),

@@ -30,11 +30,11 @@ pub struct Adf {
 }
 
 /// The regression of Δy_t on the terms, the lagged changes and last y_{t−1}.
-fn regression(design: &Design) -> Result<LeastSquares<'_>> {
+pub(crate) fn regression(design: &Design) -> Result<LeastSquares<'_>> {
     LeastSquares::new(design.columns(design.short_run().chain(design.in_relations()).chain(design.changes(0..1))), 1)
 }
 
-fn design(panel: &Panel, terms: Deterministic, diff_lags: usize) -> Result<Design> {
+pub(crate) fn design(panel: &Panel, terms: Deterministic, diff_lags: usize) -> Result<Design> {
     ensure(Opt::DiffLags, diff_lags, 0..=999)?;
     Design::new(
         &panel.take(&[0]),
@@ -53,7 +53,7 @@ fn criteria(design: &Design) -> Result<LagSelection> {
 /// The order in levels that minimises ln σ²_k + 2(k + τ_k)/T, with τ_k = π_k²·Σy²_{t−1}/σ²_k (Ng and Perron 2001).
 /// Rows are weighted by their volatility, which would else ask for far too many lags (Cavaliere, Phillips, Smeekes and
 /// Taylor 2015).
-fn modified_akaike(design: &Design) -> Result<usize> {
+pub(crate) fn modified_akaike(design: &Design) -> Result<usize> {
     let weighted = design.weighted(&volatility_weights(design.series())?);
     let plain = criteria(&weighted)?;
     let longest = weighted.with_lags(plain.criteria.len())?;
@@ -93,6 +93,15 @@ impl Adf {
         Ok(Self { statistic: regression(&design)?.last_t_ratio(), diff_lags: design.lags() - 1, terms, design })
     }
 
+    pub(crate) fn terms(&self) -> Deterministic {
+        self.terms
+    }
+
+    /// The same regression on the rows of a draw.
+    pub(crate) fn in_draws(&self, sieve: &Sieve) -> Result<Self> {
+        Self::new(sieve.series(), self.terms, Some(sieve.scaled(self.diff_lags)))
+    }
+
     /// The statistic of the same regression on other values.
     pub(crate) fn again(&self, values: Vec<f64>) -> Option<f64> {
         Some(regression(&self.design.with_series(self.design.series().with_values(vec![values]))).ok()?.last_t_ratio())
@@ -112,7 +121,7 @@ impl Adf {
             return Ok(textbook);
         }
         let sieve = Sieve::of_series(self)?;
-        let own = Self::new(sieve.series(), self.terms, Some(sieve.scaled(self.diff_lags)))?;
+        let own = self.in_draws(&sieve)?;
         let [test] = sieve.tests(
             [textbook],
             |panel| Some([own.again(panel.column(0).to_vec())?]),

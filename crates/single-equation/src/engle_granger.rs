@@ -1,11 +1,15 @@
+use crate::breaks::{Break, BreakModel, gregory_hansen};
 use crate::cointegrating::Equation;
 use crate::laws::lower_test;
+use crate::regressions::Regressions;
 use crate::sieve::{Sieve, sieve_spec};
 use crate::slopes::Estimators;
-use crate::{Adf, Coefficients, Deterministic, UnitRootLaw};
+use crate::{Adf, BreakSearch, Coefficients, Deterministic, UnitRootLaw};
 use coint_bootstrap::Specified;
-use coint_core::{Code, Error, Inference, Level, Opt, Panel, Result, Sample, Test, Warning, ensure};
+use coint_core::{Code, Error, Inference, Level, Opt, Panel, Result, Sample, Stamp, Test, Warning, ensure};
+use coint_linalg::{dot, mean};
 use coint_monte_carlo::{Run, Stream};
+use coint_regress::{Shift, UNKNOWN};
 use coint_var_model::{Design, Lags};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +37,10 @@ pub struct EngleGrangerTest {
     pub bandwidth: Option<usize>,
     /// The leads, and as many lags, of DOLS \[default: rows^⅓/2, if the sample allows\].
     pub leads: Option<usize>,
+    /// `["unknown"]` lets the relation have one break, whose date is searched for.
+    pub breaks: Vec<String>,
+    /// What changes at that break \[default: the level\].
+    pub shift: Option<Shift>,
     /// The level of the tests.
     pub level: Level,
     /// Where the p-values and intervals come from.
@@ -47,10 +55,19 @@ pub struct EngleGrangerTest {
 /// The result of an [`EngleGrangerTest`]. The null hypothesis of both tests is no cointegration.
 #[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct EngleGranger {
-    /// Engle and Granger's (1987) ADF test of the OLS residuals.
+    /// Engle and Granger's (1987) ADF test of the OLS residuals; with a break, Gregory and Hansen's (1996).
     pub test: Test,
-    /// Phillips and Ouliaris's (1990) Z_t.
+    /// Phillips and Ouliaris's (1990) Z_t, which allows for no break.
     pub phillips_ouliaris: Test,
+    /// The first date of the new regime, if a break was searched for. The estimates are then those with that break.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub break_date: Option<Stamp>,
+    /// The model of that search, and its statistic at each date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub break_search: Option<BreakSearch>,
+    /// Beside such a search, Engle and Granger's test.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_break: Option<Test>,
     /// Whether the test rejects only because the first series is stationary by itself.
     pub is_stationary_alone: bool,
     /// Ordinary least squares.
@@ -59,7 +76,19 @@ pub struct EngleGranger {
     pub dols: Coefficients,
     /// Fully modified OLS.
     pub fmols: Coefficients,
-    /// The lagged changes in the test.
+    /// The names of their slopes: the regressors, and then the changes at a break.
+    pub slope_names: Vec<String>,
+    /// The names of their deterministic terms, likewise.
+    pub deterministic_names: Vec<String>,
+    /// The date of each row.
+    pub dates: Vec<Stamp>,
+    /// What OLS makes of the first series on each date.
+    pub fitted: Vec<f64>,
+    /// The first series less that: the residual that is tested.
+    pub spread: Vec<f64>,
+    /// The spread in standard deviations from its mean, both of the whole sample.
+    pub z: Vec<f64>,
+    /// The lagged changes in Engle and Granger's test.
     pub diff_lags: usize,
     /// The bandwidth of Z_t.
     pub bandwidth: usize,
@@ -76,37 +105,35 @@ pub struct EngleGranger {
     /// What the reader should know besides.
     pub warnings: Vec<Warning>,
     #[serde(skip)]
-    pub(crate) residuals: Panel,
+    pub(crate) first: Panel,
 }
 
-/// The two regressions of a residual.
-struct Regressions {
-    augmented: Adf,
-    plain: Adf,
-    terms: Deterministic,
-    bandwidth: Option<usize>,
+/// The names of the slopes and of the deterministic terms.
+fn names(panel: &Panel, terms: Deterministic, at: Option<Break>) -> (Vec<String>, Vec<String>) {
+    let (regressors, change) = (&panel.names()[1..], |name: &str| format!("change in {name}"));
+    let slopes = regressors.iter().take(at.map_or(0, Break::slopes)).map(|name| change(name));
+    let shifts = at.into_iter().flat_map(Break::terms).map(|(name, _)| change(name));
+    let terms = ["const", "trend"][..terms as usize].iter().map(|name| name.to_string());
+    (regressors.iter().cloned().chain(slopes).collect(), terms.chain(shifts).collect())
 }
 
-impl Regressions {
-    fn new(augmented: Adf, terms: Deterministic, bandwidth: Option<usize>) -> Result<Self> {
-        Ok(Self {
-            plain: Adf::new(augmented.design().series(), Deterministic::None, Some(0))?,
-            augmented,
-            terms,
-            bandwidth,
-        })
-    }
-
-    fn again(&self, panel: &Panel) -> Option<[f64; 2]> {
-        let residuals = Equation::new(panel, self.terms, 0..panel.rows()).ok()?.residuals();
-        Some([self.augmented.again(residuals.clone())?, self.plain.phillips_perron(residuals, self.bandwidth).ok()?.0])
-    }
+fn standardised(values: &[f64]) -> Vec<f64> {
+    let centre = mean(values);
+    let mut scores: Vec<f64> = values.iter().map(|value| value - centre).collect();
+    let deviation = (dot(&scores, &scores) / (values.len() - 1) as f64).sqrt().max(f64::MIN_POSITIVE);
+    scores.iter_mut().for_each(|score| *score /= deviation);
+    scores
 }
 
 impl EngleGrangerTest {
+    /// Lets the relation have one break of this kind, whose date is searched for.
+    pub fn unknown_break(self, shift: Shift) -> Self {
+        Self { breaks: vec![UNKNOWN.into()], shift: Some(shift), ..self }
+    }
+
     /// Tests and estimates the relation.
     pub fn run(&self, panel: &Panel) -> Result<EngleGranger> {
-        let (rows, count, Self { trend, inference, draws, level, run, .. }) = (panel.rows(), panel.series(), self);
+        let (rows, count, Self { inference, draws, level, run, .. }) = (panel.rows(), panel.series(), self);
         if count < 2 {
             return Err(Error::input(
                 "a cointegrating regression needs two series or more",
@@ -115,30 +142,33 @@ impl EngleGrangerTest {
         }
         inference.check_draws(*draws)?;
         self.leads.map_or(Ok(()), |leads| ensure(Opt::Leads, leads, 0..=1000))?;
-        let equation = Equation::new(panel, *trend, 0..rows)?;
-        let (ols, residuals) = (equation.plain(), panel.take(&[0]).with_values(vec![equation.residuals()]));
-        let estimators = Estimators::new(panel, self);
-        let estimates = estimators.of(panel, false)?;
-        let own = Regressions::new(
-            Adf::under(*inference, &residuals, Deterministic::None, self.diff_lags)?,
-            *trend,
-            self.bandwidth,
-        )?;
-        let (corrected, bandwidth) = own.plain.phillips_perron(residuals.column(0).to_vec(), self.bandwidth)?;
-        let law = UnitRootLaw::Tau.law(*trend, count, run)?;
-        let mut tests = [own.augmented.statistic, corrected].map(|statistic| lower_test(&law, statistic, *level));
+        let broken = BreakModel::asked(self.trend, &self.breaks, self.shift, count - 1)?;
+        let (trend, first) = (broken.map_or(self.trend, |model| model.terms), panel.take(&[0]));
+        let plain = Equation::new(panel, trend, None, 0..rows)?;
+        let found = broken.map(|model| gregory_hansen(model, panel, self)).transpose()?;
+        let (at, residuals) = (found.as_ref().map(|found| found.at), first.with_values(vec![plain.residuals()]));
+        let shifted = at.map(|at| Equation::new(panel, trend, Some(at), 0..rows)).transpose()?;
+        let spread = shifted.as_ref().map_or_else(|| residuals.column(0).to_vec(), Equation::residuals);
+        let estimators = Estimators::new(panel, trend, at, self);
+        let estimates = estimators.of(panel, &spread, false)?;
 
-        let system = (*inference == Inference::Bootstrap).then(|| self.system(panel)).transpose()?;
+        let own =
+            Regressions::new(Adf::under(*inference, &residuals, Deterministic::None, self.diff_lags)?, self.bandwidth)?;
+        let ((corrected, bandwidth), law) = (own.corrected()?, UnitRootLaw::Tau.law(trend, count, run)?);
+        let mut tests = [own.augmented.statistic, corrected].map(|statistic| lower_test(&law, statistic, *level));
+        let system = (*inference == Inference::Bootstrap).then(|| self.system(panel, trend)).transpose()?;
         if let Some(system) = &system {
             let sieve = Sieve::new(system, true)?;
-            let augmented = Adf::new(sieve.series(), Deterministic::None, Some(sieve.scaled(own.augmented.diff_lags)))?;
-            let drawn = Regressions::new(augmented, *trend, sieve.bandwidth(self.bandwidth))?;
-            tests = sieve.tests(tests, |panel| drawn.again(panel), *draws, *level, Stream::UnitRoot(0), run)?;
+            let drawn = own.in_draws(&sieve)?;
+            let statistics =
+                |draw: &Panel| drawn.again(Equation::new(draw, trend, None, 0..draw.rows()).ok()?.residuals());
+            tests = sieve.tests(tests, statistics, *draws, *level, Stream::UnitRoot(0), run)?;
         }
-        let ([test, phillips_ouliaris], [dols, fmols]) =
-            (tests, estimators.with_intervals(estimates, panel, system.as_ref())?);
+        let ([unbroken, phillips_ouliaris], [dols, fmols]) =
+            (tests, estimators.with_intervals(estimates, panel, &spread, system.as_ref())?);
+        let test = found.as_ref().map_or(unbroken, |found| found.test);
         let is_stationary_alone =
-            test.rejects(*level) && Adf::new(panel, *trend, None).is_ok_and(|adf| adf.p_value() < STATIONARY_LEVEL);
+            test.rejects(*level) && Adf::new(panel, trend, None).is_ok_and(|adf| adf.p_value() < STATIONARY_LEVEL);
         let stationary = is_stationary_alone.then(|| {
             let message = format!(
                 "`{}` has no unit root, and so the test says nothing of a relation; returns must be given as levels",
@@ -146,28 +176,38 @@ impl EngleGrangerTest {
             );
             Warning::new(Code::LooksStationary, message)
         });
+        let (slope_names, deterministic_names) = names(panel, trend, at);
         Ok(EngleGranger {
             test,
             phillips_ouliaris,
+            break_date: found.as_ref().map(|found| found.date),
+            without_break: found.is_some().then_some(unbroken),
+            break_search: found.map(|found| found.search),
             is_stationary_alone,
-            ols,
+            ols: shifted.unwrap_or(plain).plain(),
             dols,
             fmols,
+            slope_names,
+            deterministic_names,
+            dates: panel.stamps().to_vec(),
+            fitted: panel.column(0).iter().zip(&spread).map(|(value, spread)| value - spread).collect(),
+            z: standardised(&spread),
+            spread,
             diff_lags: own.augmented.diff_lags,
             bandwidth,
             leads: estimators.leads,
-            trend: *trend,
+            trend,
             level: *level,
             seed: run.seed,
             sample: panel.sample(),
             warnings: [panel.notes(), &panel.wild_cells(), stationary.as_slice()].concat(),
-            residuals,
+            first,
         })
     }
 
     /// The VAR of all series that the bootstraps draw from. It has a lagged change wherever the rows allow.
-    fn system(&self, panel: &Panel) -> Result<Design> {
-        let design = Specified::new(panel, &sieve_spec(self.trend, Lags::Auto), None)
+    pub(crate) fn system(&self, panel: &Panel, terms: Deterministic) -> Result<Design> {
+        let design = Specified::new(panel, &sieve_spec(terms, Lags::Auto), None)
             .map_err(|cause| match cause {
                 Error::TooFewRows { .. } => {
                     let help = format!("use fewer series, or {}", Opt::Inference.set(Inference::Asymptotic));

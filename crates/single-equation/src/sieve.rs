@@ -18,13 +18,19 @@ const STEPS_PER_SERIES: usize = 50;
 pub(crate) struct Sieve {
     regression: Regression,
     keeps_drift: bool,
-    is_coarse: bool,
+    /// If the draws are walks of block sums, the share of a lasting change in the first series that its shock makes.
+    damping: Option<f64>,
 }
 
 /// `process` without what its terms add to each observed change.
 pub(crate) fn unforced(mut process: Process, design: &Design) -> Process {
     design.observed().for_each(|t| process.forcing.col_mut(t).fill(0.0));
     process
+}
+
+/// The running sums of the `steps`.
+pub(crate) fn cumulated(steps: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    steps.into_iter().scan(0.0, |level, step| Some(*level + step).inspect(|next| *level = *next)).collect()
 }
 
 /// The model of the changes has a constant, unless the test has no terms.
@@ -46,17 +52,17 @@ impl Sieve {
         let (regression, names) = (design.regress()?.well_conditioned()?, design.series().names());
         let block = design.observations() / LIMIT_STEPS.max(STEPS_PER_SERIES * names.len());
         if block < 2 {
-            return Ok(Self { regression, keeps_drift, is_coarse: false });
+            return Ok(Self { regression, keeps_drift, damping: None });
         }
-        let (residuals, observed) =
-            (regression.residuals(&regression.of_rank(0)?), design.observed().collect::<Vec<_>>());
+        let fit = regression.of_rank(0)?;
+        let (residuals, observed) = (regression.residuals(&fit), design.observed().collect::<Vec<_>>());
+        let damping = Some(1.0 - design.dynamics(&fit).gamma.iter().map(|gamma| gamma[(0, 0)]).sum::<f64>());
         let walk = |series: usize| {
-            let steps = observed.chunks(block).map(|rows| rows.iter().map(|&t| residuals[(t, series)]).sum::<f64>());
-            steps.scan(0.0, |level, step| Some(*level + step).inspect(|next| *level = *next)).collect::<Vec<_>>()
+            cumulated(observed.chunks(block).map(|rows| rows.iter().map(|&t| residuals[(t, series)]).sum::<f64>()))
         };
         let walks = Panel::from_columns(names.iter().enumerate().map(|(series, name)| (name, walk(series))))?;
         let regression = Design::new(&walks, &sieve_spec(Deterministic::None, Lags::Levels(1)))?.regress()?;
-        Ok(Self { regression, keeps_drift: false, is_coarse: true })
+        Ok(Self { regression, keeps_drift: false, damping })
     }
 
     /// Series with the rows of a draw.
@@ -66,12 +72,18 @@ impl Sieve {
 
     /// What a number of lags or a bandwidth is in a draw. Walks of block sums need none.
     pub fn scaled(&self, lags: usize) -> usize {
-        if self.is_coarse { 0 } else { lags }
+        if self.damping.is_some() { 0 } else { lags }
+    }
+
+    /// What a deterministic `path` of the first series is in a draw.
+    pub fn on_draw_rows(&self, path: &[f64]) -> Vec<f64> {
+        let (rows, scale) = (self.series().rows(), self.damping.unwrap_or(1.0));
+        (1..=rows).map(|row| scale * path[row * path.len() / rows - 1]).collect()
     }
 
     /// The same for a bandwidth that a rule may choose.
     pub fn bandwidth(&self, given: Option<usize>) -> Option<usize> {
-        if self.is_coarse { Some(0) } else { given }
+        if self.damping.is_some() { Some(0) } else { given }
     }
 
     /// The `textbook` tests, whose small values reject, decided by the `statistics` of the draws.

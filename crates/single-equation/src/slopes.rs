@@ -1,11 +1,13 @@
 //! Intervals for the slopes of a cointegrating regression.
 
+use crate::breaks::Break;
 use crate::cointegrating::Equation;
 use crate::{Coefficients, Deterministic, EngleGrangerTest};
 use coint_bootstrap::{Engine, INTERVAL_DRAWS, Wild, studentised};
 use coint_core::{Gaps, Interval, PValueSource, Panel, Result};
-use coint_linalg::Mat;
+use coint_linalg::{Mat, dot};
 use coint_monte_carlo::{Stream, draws_for};
+use coint_regress::Columns;
 use coint_var_model::{Design, Lags, Spec, Trend};
 
 /// The multiplications of all draws that take about two seconds.
@@ -16,34 +18,32 @@ const ROW_WORK: usize = 400;
 /// DOLS and FMOLS on panels with the same dates.
 pub(crate) struct Estimators<'a> {
     settings: &'a EngleGrangerTest,
+    trend: Deterministic,
+    at: Option<Break>,
     pub leads: usize,
     /// For each of the two, 0 on the rows whose changes span a closed market.
     weights: [Option<Vec<f64>>; 2],
 }
 
 impl<'a> Estimators<'a> {
-    pub fn new(panel: &Panel, settings: &'a EngleGrangerTest) -> Self {
+    pub fn new(panel: &Panel, trend: Deterministic, at: Option<Break>, settings: &'a EngleGrangerTest) -> Self {
         let (rows, gaps) = (panel.rows(), Gaps::of_closures(panel.stamps()));
         let open = rows / (gaps.0.len() + 1);
-        let leads = settings
-            .leads
-            .unwrap_or((((rows as f64).cbrt() / 2.0) as usize).min((open / (8 * panel.series())).saturating_sub(1)));
+        // Leads and lags cost rows at both ends, of which each regime must keep enough for its own coefficients.
+        let spare = at.map_or(rows, |at| at.row.min(rows - at.row).saturating_sub(at.model.changing() + 1) / 2);
+        let most = (open / (8 * panel.series())).saturating_sub(1).min(spare);
+        let leads = settings.leads.unwrap_or((((rows as f64).cbrt() / 2.0) as usize).min(most));
         let dynamic = gaps.weights(leads + 1..rows.saturating_sub(leads), -(leads as isize)..leads as isize + 1);
-        Self { settings, leads, weights: [dynamic, gaps.weights(1..rows, 0..1)] }
+        Self { settings, trend, at, leads, weights: [dynamic, gaps.weights(1..rows, 0..1)] }
     }
 
-    /// The two estimates, with the textbook errors or with the sandwich.
-    pub fn of(&self, panel: &Panel, is_robust: bool) -> Result<[Coefficients; 2]> {
-        let (EngleGrangerTest { trend, bandwidth, .. }, [dynamic, modified]) = (self.settings, &self.weights);
-        let residuals = Equation::new(panel, *trend, 0..panel.rows())?.residuals();
+    /// The two estimates, with the textbook errors or with the sandwich. `residuals` are those of OLS.
+    pub fn of(&self, panel: &Panel, residuals: &[f64], is_robust: bool) -> Result<[Coefficients; 2]> {
+        let (&Self { trend, at, leads, .. }, [dynamic, modified]) = (self, &self.weights);
+        let (bandwidth, later) = (self.settings.bandwidth, Equation::new(panel, trend, at, 1..panel.rows()));
         Ok([
-            Equation::with_changes(panel, *trend, self.leads, dynamic.as_deref())?.dynamic(*bandwidth, is_robust)?,
-            Equation::new(panel, *trend, 1..panel.rows())?.fully_modified(
-                &residuals,
-                modified.as_deref(),
-                *bandwidth,
-                is_robust,
-            )?,
+            Equation::with_changes(panel, trend, at, leads, dynamic.as_deref())?.dynamic(bandwidth, is_robust)?,
+            later?.fully_modified(residuals, modified.as_deref(), bandwidth, is_robust)?,
         ])
     }
 
@@ -52,6 +52,7 @@ impl<'a> Estimators<'a> {
         &self,
         mut estimates: [Coefficients; 2],
         panel: &Panel,
+        residuals: &[f64],
         system: Option<&Design>,
     ) -> Result<[Coefficients; 2]> {
         let (EngleGrangerTest { draws, level, .. }, mut ratios) = (self.settings, vec![]);
@@ -61,7 +62,7 @@ impl<'a> Estimators<'a> {
             Some(_)
                 if draws.is_none() && (count * panel.rows()) as f64 * (width * width + ROW_WORK) as f64 > BUDGET =>
             {
-                estimates = self.of(panel, true)?
+                estimates = self.of(panel, residuals, true)?
             }
             Some(system) => ratios = self.ratios(&estimates[0], system.lags(), panel, count)?,
             None => {}
@@ -80,22 +81,40 @@ impl<'a> Estimators<'a> {
         Ok(estimates)
     }
 
-    /// |b* − b|/error* on draws from the VECM whose one relation is the `truth`.
+    /// The series, with the first as it would be had the `estimates` no break.
+    fn without_break(&self, panel: &Panel, estimates: &Coefficients) -> Panel {
+        let Some(at) = self.at else { return panel.clone() };
+        let terms =
+            Columns::new(at.terms().into_iter().map(|(_, column)| column).collect(), 0..panel.rows()).to_matrix();
+        let shifts =
+            [&estimates.deterministic[self.trend as usize..], &estimates.slopes[panel.series() - 1..]].concat();
+        let mut columns: Vec<Vec<f64>> = panel.columns().map(<[f64]>::to_vec).collect();
+        for row in at.row..panel.rows() {
+            let shifted: Vec<f64> =
+                terms.row(row).iter().copied().chain(panel.columns().skip(1).map(|x| x[row])).collect();
+            columns[0][row] -= dot(&shifts, &shifted);
+        }
+        panel.with_values(columns)
+    }
+
+    /// |b* − b|/error* on draws from the VECM whose one relation is the `truth`. The ratios do not depend on the size
+    /// of a break, so the draws have none, and only their regressions do.
     fn ratios(&self, truth: &Coefficients, lags: usize, panel: &Panel, draws: usize) -> Result<Vec<[Vec<f64>; 2]>> {
-        let terms = self.settings.trend;
+        let (terms, panel, slopes) =
+            (self.trend, &self.without_break(panel, truth), &truth.slopes[..panel.series() - 1]);
         let trend = if terms == Deterministic::Trend { Trend::RestrictedTrend } else { terms.trend() };
         let regression = Design::new(panel, &Spec { trend, lags: Lags::Levels(lags), ..Spec::default() })?.regress()?;
-        let others: Vec<f64> = truth.slopes.iter().chain(truth.deterministic.get(1)).copied().collect();
+        let others: Vec<f64> = slopes.iter().chain(truth.deterministic[..terms as usize].get(1)).copied().collect();
         let relation = Mat::from_fn(others.len() + 1, 1, |i, _| if i == 0 { 1.0 } else { -others[i - 1] });
         let engine = Engine::new(&regression, Wild::new(&regression, regression.fit(relation)?).null_process().0);
         let ratios = |own: Coefficients| {
-            let misses = own.slopes.iter().zip(&truth.slopes).map(|(found, truth)| (found - truth).abs());
+            let misses = own.slopes.iter().enumerate().map(|(j, found)| (found - slopes.get(j).unwrap_or(&0.0)).abs());
             misses.zip(own.standard_errors).map(|(miss, error)| miss / error.max(f64::MIN_POSITIVE)).collect()
         };
-        engine.of_series(|panel| Some(self.of(panel, false).ok()?.map(ratios))).collect(
-            draws,
-            Stream::Bands,
-            &self.settings.run,
-        )
+        let estimated = |draw: &Panel| {
+            let residuals = Equation::new(draw, terms, self.at, 0..draw.rows()).ok()?.residuals();
+            Some(self.of(draw, &residuals, false).ok()?.map(ratios))
+        };
+        engine.of_series(estimated).collect(draws, Stream::Bands, &self.settings.run)
     }
 }

@@ -1,11 +1,14 @@
+use crate::breaks::{BreakModel, zivot_andrews};
 use crate::laws::LOCAL_ROOTS;
+use crate::regressions::Regressions;
 use crate::sieve::Sieve;
-use crate::{Adf, Deterministic, UnitRootLaw, kpss};
-use coint_core::{Gaps, Inference, Level, Panel, Result, Sample, Test, Warning};
+use crate::{Adf, BreakSearch, Deterministic, UnitRootLaw, kpss};
+use coint_core::{Gaps, Inference, Level, Panel, Result, Sample, Stamp, Test, Warning};
 use coint_monte_carlo::{Run, Stream};
+use coint_regress::{Shift, UNKNOWN};
 use serde::{Deserialize, Serialize};
 
-/// The settings of the four unit-root tests.
+/// The settings of the four unit-root tests, and of Zivot and Andrews's with a break.
 ///
 /// ```
 /// let walks = coint_var_model::Simulation::default().run()?;
@@ -22,6 +25,10 @@ pub struct UnitRootTest {
     pub diff_lags: Option<usize>,
     /// The Bartlett bandwidth of Phillips–Perron and KPSS \[default: by Newey and West's rule\].
     pub bandwidth: Option<usize>,
+    /// `["unknown"]` also tests with one break, whose date is searched for.
+    pub breaks: Vec<String>,
+    /// What changes at that break \[default: the level\].
+    pub shift: Option<Shift>,
     /// The level of the critical values and verdicts.
     pub level: Level,
     /// Where the p-values come from.
@@ -56,6 +63,16 @@ pub struct SeriesRoots {
     pub phillips_perron_bandwidth: usize,
     /// The bandwidth of KPSS.
     pub kpss_bandwidth: usize,
+    /// Zivot and Andrews (1992), if a break was searched for. The null hypothesis is a unit root, and under the
+    /// bootstrap that walk may have a break too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zivot_andrews: Option<Test>,
+    /// The first date of its new regime.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub break_date: Option<Stamp>,
+    /// Its model, and its statistic at each date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub break_search: Option<BreakSearch>,
 }
 
 /// The result of a [`UnitRootTest`].
@@ -77,38 +94,6 @@ pub struct UnitRoots {
     pub(crate) panel: Panel,
 }
 
-/// The three regressions that test for a unit root.
-struct Regressions {
-    augmented: Adf,
-    /// That of the series less its GLS terms.
-    local: Adf,
-    plain: Adf,
-    /// The terms of DF-GLS.
-    terms: Deterministic,
-    bandwidth: Option<usize>,
-}
-
-impl Regressions {
-    fn new(augmented: Adf, terms: Deterministic, bandwidth: Option<usize>) -> Result<Self> {
-        let (panel, own) = (augmented.design().series(), augmented.design().trend().into());
-        let local = Adf::new(
-            &panel.with_values(vec![locally_detrended(panel.column(0), terms)]),
-            Deterministic::None,
-            Some(augmented.diff_lags),
-        )?;
-        Ok(Self { local, plain: Adf::new(panel, own, Some(0))?, augmented, terms, bandwidth })
-    }
-
-    fn again(&self, values: &[f64]) -> Option<[f64; 3]> {
-        let corrected = self.plain.phillips_perron(values.to_vec(), self.bandwidth).ok()?.0;
-        Some([
-            self.augmented.again(values.to_vec())?,
-            self.local.again(locally_detrended(values, self.terms))?,
-            corrected,
-        ])
-    }
-}
-
 fn locally_detrended(values: &[f64], terms: Deterministic) -> Vec<f64> {
     terms.detrended(values, 1.0 + LOCAL_ROOTS[terms as usize - 1] / values.len() as f64)
 }
@@ -122,11 +107,17 @@ fn changes(panel: &Panel) -> Result<Panel> {
 }
 
 impl UnitRootTest {
+    /// Also tests with one break of this kind, whose date is searched for.
+    pub fn unknown_break(self, shift: Shift) -> Self {
+        Self { breaks: vec![UNKNOWN.into()], shift: Some(shift), ..self }
+    }
+
     /// Tests each series of the panel.
     pub fn run(&self, panel: &Panel) -> Result<UnitRoots> {
         self.inference.check_draws(self.draws)?;
+        let broken = BreakModel::asked(self.trend, &self.breaks, self.shift, 0)?;
         Ok(UnitRoots {
-            series: self.run.map("testing each series", panel.series(), |j| self.series(&panel.take(&[j])))?,
+            series: self.run.map("testing each series", panel.series(), |j| self.series(&panel.take(&[j]), broken))?,
             trend: self.trend,
             level: self.level,
             seed: self.run.seed,
@@ -137,23 +128,26 @@ impl UnitRootTest {
     }
 
     /// Every series draws the same signs, so that its p-values do not depend on which others are tested.
-    fn series(&self, panel: &Panel) -> Result<SeriesRoots> {
+    fn series(&self, panel: &Panel, broken: Option<BreakModel>) -> Result<SeriesRoots> {
         let Self { trend, inference, draws, level, run, .. } = self;
         let terms = if *trend == Deterministic::None { Deterministic::Constant } else { *trend };
-        let own = Regressions::new(Adf::under(*inference, panel, *trend, self.diff_lags)?, terms, self.bandwidth)?;
-        let (corrected, phillips_perron_bandwidth) =
-            own.plain.phillips_perron(panel.column(0).to_vec(), self.bandwidth)?;
+        let own = Regressions::new(Adf::under(*inference, panel, *trend, self.diff_lags)?, self.bandwidth)?;
+        let detrended = panel.with_values(vec![locally_detrended(panel.column(0), terms)]);
+        let local = Adf::new(&detrended, Deterministic::None, Some(own.augmented.diff_lags))?;
+        let (corrected, phillips_perron_bandwidth) = own.corrected()?;
         let mut tests = [
             UnitRootLaw::Tau.test(own.augmented.statistic, *trend, 1, *level, run)?,
-            UnitRootLaw::DfGls.test(own.local.statistic, terms, 1, *level, run)?,
+            UnitRootLaw::DfGls.test(local.statistic, terms, 1, *level, run)?,
             UnitRootLaw::Tau.test(corrected, *trend, 1, *level, run)?,
         ];
         if *inference == Inference::Bootstrap {
             let sieve = Sieve::of_series(&own.augmented)?;
-            let augmented = Adf::new(sieve.series(), *trend, Some(sieve.scaled(own.augmented.diff_lags)))?;
-            let drawn = Regressions::new(augmented, terms, sieve.bandwidth(self.bandwidth))?;
-            tests =
-                sieve.tests(tests, |panel| drawn.again(panel.column(0)), *draws, *level, Stream::UnitRoot(0), run)?;
+            let (drawn, local) = (own.in_draws(&sieve)?, local.in_draws(&sieve)?);
+            let statistics = |draw: &Panel| {
+                let [augmented, corrected] = drawn.again(draw.column(0).to_vec())?;
+                Some([augmented, local.again(locally_detrended(draw.column(0), terms))?, corrected])
+            };
+            tests = sieve.tests(tests, statistics, *draws, *level, Stream::UnitRoot(0), run)?;
         }
         let ([adf, df_gls, phillips_perron], (kpss, kpss_bandwidth)) =
             (tests, kpss::test(panel, terms, self, Stream::Stationarity)?);
@@ -168,6 +162,7 @@ impl UnitRootTest {
             adf_of_changes.map(|test| 2 - usize::from(test.rejects(*level)))
         };
         let (name, diff_lags) = (panel.names()[0].clone(), own.augmented.diff_lags);
+        let found = broken.map(|model| zivot_andrews(model, panel, self)).transpose()?;
         Ok(SeriesRoots {
             name,
             adf,
@@ -179,6 +174,9 @@ impl UnitRootTest {
             diff_lags,
             phillips_perron_bandwidth,
             kpss_bandwidth,
+            zivot_andrews: found.as_ref().map(|found| found.test),
+            break_date: found.as_ref().map(|found| found.date),
+            break_search: found.map(|found| found.search),
         })
     }
 }

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._call import Trend, call
+from ._call import Terms, Trend, call
 
 
 class Law:
@@ -101,6 +101,32 @@ def unit_root(
 ) -> Law:
     """The limit law of a unit-root test, or with more `series` of the Engle-Granger test."""
     return Law(law="unit_root", statistic=statistic, trend=trend, series=series, seed=seed)
+
+
+def zivot_andrews(
+    trend: Terms = "constant",
+    shift: Literal["level", "trend", "both"] = "level",
+    *,
+    observations: int = 1000,
+    diff_lags: int = 0,
+    seed: int = 1,
+) -> Law:
+    """The least t-ratio of `unit_root(breaks="unknown")`, on a Gaussian walk of so many `observations`."""
+    return gregory_hansen(0, trend, shift, observations=observations, diff_lags=diff_lags, seed=seed)
+
+
+def gregory_hansen(
+    regressors: int = 1,
+    trend: Terms = "constant",
+    shift: Literal["level", "trend", "both", "regime"] = "level",
+    *,
+    observations: int = 1000,
+    diff_lags: int = 0,
+    seed: int = 1,
+) -> Law:
+    """The least t-ratio of `engle_granger(breaks="unknown")`, on Gaussian walks of so many `observations`."""
+    model = dict(trend=trend, shift=shift, regressors=regressors, observations=observations, diff_lags=diff_lags)
+    return Law(law="break_search", seed=seed, **model)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ def rank(
     method: Method = "bootstrap",
     lags: Lags = "auto",
     trend: Trend = "constant",
+    shift: Literal["level", "both"] | None = None,
     level: float = 0.05,
     draws: int | None = None,
     statistic: str | None = None,
@@ -33,6 +34,7 @@ def rank(
         method: The test that decides. The bootstrap holds its level at any K and under changing volatility.
         lags: The VAR order in levels (statsmodels' `k_ar_diff` plus one), or the rule that chooses it.
         trend: The deterministic terms; an r in front restricts the last one to the relations.
+        shift: What changes with breaks="unknown": "level" needs the trend "rconstant", and "both" needs "rtrend".
         draws: Exactly so many for each rank. By default a test stops once its verdict is certain.
         statistic: "trace", "max-eigen", or "sum-3" for rank r against r + 3.
         bootstrap: "wild" and "iid" are the unweighted bootstraps of Cavaliere, Rahbek and Taylor.
