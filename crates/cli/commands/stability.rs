@@ -13,7 +13,7 @@ pub struct Stability {
     /// The number of relations [default: the verdict of `coint rank`, and at least 1]
     #[arg(long, value_name = "R", help_heading = "Model")]
     rank: Option<usize>,
-    /// Estimate with the verdict's volatility weights, which adds power where volatility changes
+    /// Use the verdict's volatility weights with --inference asymptotic too; the bootstrap always does
     #[arg(long, help_heading = "Model")]
     weighted: bool,
     /// Where p-values come from; `asymptotic` takes the limit laws

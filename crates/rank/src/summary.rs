@@ -80,7 +80,7 @@ impl Rank {
     fn break_finding(&self) -> Option<String> {
         Some(format!(
             "The most likely break in {} starts its new regime on {}. The verdict pays for the search of that date, and \
-             holds whether or not the break is real; the published tests take the date as known.",
+             holds whether or not the break is real. The published tests are left out, since they take a date as known.",
             self.break_search.as_ref()?.shift.description(),
             self.break_date?
         ))
@@ -119,9 +119,6 @@ impl Rank {
         let (count, range) = (self.model.series.len(), bootstrap.volatility.range);
         let crowding = (count * self.lags) as f64 / johansen.observations as f64;
         let mut reasons = vec![];
-        if self.break_search.is_some() {
-            reasons.push("the published tests do not pay for the search of the date".to_string());
-        }
         if others.first()?.0.starts_with("Johansen") && johansen.trace_rank > self.rank && crowding > 0.03 {
             reasons.push(format!("Johansen's tables assume that K x lags / T is near 0, and here it is {crowding:.2}"));
         }

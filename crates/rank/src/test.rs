@@ -196,10 +196,17 @@ impl RankTest {
         let sum_of = if let Some(Statistic::Sum(terms)) = self.statistic { Some(terms) } else { None };
         let options = JohansenOptions { level: self.level, reinsel_ahn: self.reinsel_ahn, sum_of };
         let regression = (self.method != Method::HighDim).then(|| design.regress()).transpose()?;
-        let johansen = regression.as_ref().map(|own| Johansen::new(own, options, &self.run)).transpose()?;
+        // The published tests would take a date that was searched for as known.
+        let is_published = searched.is_none();
+        let johansen = regression
+            .as_ref()
+            .filter(|_| is_published)
+            .map(|own| Johansen::new(own, options, &self.run))
+            .transpose()?;
         let large_k = || HighDim::new(design.series(), lags, self.finite_sample_correction, self.level);
         let high_dim = match self.method {
             Method::Johansen => None,
+            _ if !is_published => None,
             Method::HighDim => Some(large_k()?),
             Method::Bootstrap => large_k()
                 .inspect_err(|cause| {
@@ -285,8 +292,14 @@ impl RankTest {
                     format!("leave the rank to the bootstrap, or give {} a date", Opt::Break),
                 ));
             }
-            if self.placebo.is_some() {
-                let message = format!("{} tries the published tests, which cannot take {search}", Opt::Placebo);
+            let published = [
+                (Opt::Placebo, self.placebo.is_some()),
+                (Opt::ReinselAhn, self.reinsel_ahn),
+                (Opt::FiniteSampleCorrection, self.finite_sample_correction),
+                (Opt::BootstrapHighDim, self.bootstrap_high_dim),
+            ];
+            if let Some((option, _)) = published.iter().find(|(_, is_given)| *is_given) {
+                let message = format!("{option} is for the published tests, which cannot take {search}");
                 return Err(Error::usage(message, "leave out one of the two"));
             }
         }

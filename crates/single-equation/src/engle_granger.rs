@@ -59,7 +59,8 @@ pub struct EngleGranger {
     pub test: Test,
     /// Phillips and Ouliaris's (1990) Z_t, which allows for no break.
     pub phillips_ouliaris: Test,
-    /// The first date of the new regime, if a break was searched for. The estimates are then those with that break.
+    /// The first date of the new regime, if a break was searched for: that of the least squares, or under asymptotic
+    /// inference that of the least t-ratio. The estimates are those with that break.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub break_date: Option<Stamp>,
     /// The model of that search, and its statistic at each date.

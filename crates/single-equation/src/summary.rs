@@ -255,7 +255,7 @@ impl Report for EngleGranger {
             .with(name, line(self.first.column(0)))
             .with("fitted", line(&self.fitted));
         let breaks = self.break_search.as_ref().zip(self.break_date).map(|(search, date)| {
-            let title = format!("Gregory-Hansen: least on {date}, {}", stated(self.test));
+            let title = format!("Gregory-Hansen: new regime from {date}, {}", stated(self.test));
             Figure::stacked(
                 "breaks",
                 [search.path.chart(title, "t-ratio", date, self.test.critical_value), residuals.clone()],

@@ -75,14 +75,14 @@ fn rejects(name: &str, [own, other]: [Vec<f64>; 2], inference: Inference, run: R
             return Ok(settings.draws(DRAWS).rank(&pair)? > usize::from(case.contains("rank 2")));
         }
         _ => {
-            let settings = StabilityTest { inference, draws, run, weighted: test != "stability", ..Default::default() };
+            let settings = StabilityTest { inference, draws, run, ..Default::default() };
             Some(settings.rank(1).lags(Lags::Levels(2)).run(&pair)?.test)
         }
     };
     Ok(test.is_some_and(|test| test.rejects(Level::default())))
 }
 
-const CASES: [&str; 19] = [
+const CASES: [&str; 16] = [
     "Zivot-Andrews: a walk",
     "Zivot-Andrews: a walk that jumps",
     "Zivot-Andrews: a walk whose drift changes",
@@ -92,7 +92,6 @@ const CASES: [&str; 19] = [
     "rank: walks, one jumps",
     "rank: one relation with a shift, rank 2",
     "stability: a constant relation",
-    "weighted stability: a constant relation",
     "Zivot-Andrews: stationary with a shift",
     "Zivot-Andrews: stationary with a kink",
     "Gregory-Hansen: a relation with a shift",
@@ -100,8 +99,6 @@ const CASES: [&str; 19] = [
     "rank: a relation with a shift",
     "stability: the slope doubles",
     "stability: adjustment fades",
-    "weighted stability: the slope doubles",
-    "weighted stability: adjustment fades",
 ];
 
 fn main() -> Result<()> {

@@ -5,7 +5,7 @@ use super::{Break, BreakModel, Candidates, Found, residual_sums};
 use crate::cointegrating::Equation;
 use crate::sieve::Sieve;
 use crate::{Adf, Deterministic, EngleGrangerTest};
-use coint_core::{Error, Opt, Panel, Result, ensure};
+use coint_core::{Error, Inference, Opt, Panel, Result, ensure};
 use coint_monte_carlo::Stream;
 use coint_regress::candidate_rows;
 
@@ -66,5 +66,9 @@ pub(crate) fn gregory_hansen(model: BreakModel, dated: &Panel, settings: &EngleG
         let statistic = |draw: &Panel| Some([model.statistic(draw, sieve.scaled(diff_lags)).ok()?]);
         sieve.tests([textbook], statistic, *draws, *level, Stream::BreakSearch, run).map(|[test]| test)
     })?;
-    Ok(ratios.found(model, dated, row, diff_lags, test))
+    let found = ratios.found(model, dated, row, diff_lags, test);
+    // The published date is that of the least t-ratio. It tends to miss a large shift by a row or two, since the spike
+    // that this leaves in the residual looks like fast adjustment. The least squares do not.
+    let row = if *inference == Inference::Asymptotic { row } else { closest };
+    Ok(Found { at: Break { model, row }, date: dated.stamps()[row], ..found })
 }

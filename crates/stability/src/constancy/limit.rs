@@ -11,8 +11,8 @@ use coint_regress::candidate_rows;
 use coint_var_model::Design;
 use std::ops::Range;
 
-const DRAWS: u64 = 4000;
-const STEPS: usize = 400;
+const DRAWS: u64 = 3000;
+const STEPS: usize = 800;
 
 /// The laws for a change in β and in α.
 pub(super) fn laws(design: &Design, rank: usize, run: &Run) -> Result<[Tabulated; 2]> {

@@ -7,7 +7,7 @@ mod summary;
 
 pub use estimates::RecursiveEstimates;
 
-use coint_bootstrap::{Engine, Wild};
+use coint_bootstrap::{Engine, Wild, volatility_weights};
 use coint_core::{
     Array, Code, Error, Inference, Level, Opt, Panel, Preparation, Result, Sample, Source, Stamp, Test, Warning,
 };
@@ -44,7 +44,7 @@ pub struct StabilityTest {
     pub spec: Spec,
     /// The number of relations \[default: the verdict of the rank test, and at least 1\].
     pub rank: Option<usize>,
-    /// Weight each row by its volatility, as the verdict does.
+    /// Weight each row by its volatility under the textbook laws too. The bootstrap always does.
     pub weighted: bool,
     /// Where the p-values come from.
     pub inference: Inference,
@@ -157,16 +157,24 @@ impl StabilityTest {
             && design.rows().len() * ratios::order(design).pow(2) <= BRIEF_WORK
     }
 
-    /// Tests a fitted `model`, with its own terms, lags, rank and weights, but without its restrictions. Of the settings
-    /// only the inference, the draws, the level and the seed count.
+    /// Tests a fitted `model`, with its own terms, lags and rank, but without its restrictions. Of the settings only the
+    /// inference, the draws, the level and the seed count.
+    ///
+    /// The bootstrap weights the rows by their volatility. Without that, a turbulent spell costs it half of its power,
+    /// and in a short sample doubles its level.
     pub fn of(&self, model: &Vecm) -> Result<Stability> {
-        let (regression, rank) = (model.estimate.regression(), model.rank);
-        let design = regression.design();
+        let (fitted, rank) = (model.estimate.regression(), model.rank);
+        let (design, is_textbook) = (fitted.design(), self.inference == Inference::Asymptotic || self.draws == Some(0));
         if rank == 0 {
             let help = format!("use {} or more", Opt::Rank.set(1));
             return Err(Error::usage("a model of rank 0 has no relation whose constancy could be tested", help));
         }
         check_size(design)?;
+        let regression = &if is_textbook || model.estimate.is_weighted {
+            fitted.clone()
+        } else {
+            design.weighted(&volatility_weights(design.series())?).regress()?
+        };
         let (candidates, ratios) = (ratios::candidates(design)?, Ratios::new(regression, rank));
         let cuts = ratios::grid(candidates.clone(), ratios::order(design));
         let undefined = || {
@@ -194,9 +202,10 @@ impl StabilityTest {
         let (mut beta, mut alpha) =
             search(LongRunMatrix::Beta).zip(search(LongRunMatrix::Alpha)).ok_or_else(undefined)?;
         let observed = [beta.test.statistic, alpha.test.statistic];
-        let (stronger, tests) = match (self.inference, self.draws) {
-            (Inference::Asymptotic, _) | (_, Some(0)) => self.textbook(design, rank, observed)?,
-            _ => self.bootstrap(regression, rank, &cuts, observed)?,
+        let (stronger, tests) = if is_textbook {
+            self.textbook(design, rank, observed)?
+        } else {
+            self.bootstrap(regression, rank, &cuts, observed)?
         };
         (beta.test, alpha.test) = (tests[0], tests[1]);
         Ok(Stability {
@@ -208,7 +217,7 @@ impl StabilityTest {
             recursive: RecursiveEstimates::new(regression, &ratios, rank, candidates.start),
             beta_names: model.beta_names[..estimates::series_rows(regression)].to_vec(),
             rank,
-            is_weighted: model.estimate.is_weighted,
+            is_weighted: !is_textbook || model.estimate.is_weighted,
             level: self.level,
             model: model.model.clone(),
             sample: model.sample.clone(),

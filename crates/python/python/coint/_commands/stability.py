@@ -27,7 +27,7 @@ def stability(
 
     Args:
         rank: The number of relations. By default, the verdict of `coint.rank`, and at least 1.
-        weighted: Estimate with the volatility weights of the verdict.
+        weighted: Use the verdict's volatility weights under asymptotic inference too. The bootstrap always does.
         inference: "asymptotic" takes the limit laws, which assume constant volatility.
         draws: Exactly so many bootstrap draws. By default a test stops once its verdict is certain.
         **options: See `ModelOptions`.
