@@ -35,7 +35,7 @@ pub struct EngleGrangerTest {
     pub diff_lags: Option<usize>,
     /// The Bartlett bandwidth \[default: by Newey and West's rule\].
     pub bandwidth: Option<usize>,
-    /// The leads, and as many lags, of DOLS \[default: rows^⅓/2, if the sample allows\].
+    /// The leads, and as many lags, of DOLS \[default: rows^⅓/2, or fewer in a very short or very large sample\].
     pub leads: Option<usize>,
     /// `["unknown"]` lets the relation have one break, whose date is searched for.
     pub breaks: Vec<String>,

@@ -15,6 +15,11 @@ const BUDGET: f64 = 1e10;
 /// Each row of a draw costs about so many besides its regressors' cross-products.
 const ROW_WORK: usize = 400;
 
+/// By default the rows times the square of DOLS's columns stay below this. It binds from a million rows of a pair on,
+/// where further leads change the slope by far less than its error; but never below a few leads.
+const DOLS_WORK: f64 = 1e10;
+const FEW_LEADS: usize = 8;
+
 /// DOLS and FMOLS on panels with the same dates.
 pub(crate) struct Estimators<'a> {
     settings: &'a EngleGrangerTest,
@@ -31,7 +36,8 @@ impl<'a> Estimators<'a> {
         let open = rows / (gaps.0.len() + 1);
         // Leads and lags cost rows at both ends, of which each regime must keep enough for its own coefficients.
         let spare = at.map_or(rows, |at| at.row.min(rows - at.row).saturating_sub(at.model.changing() + 1) / 2);
-        let most = (open / (8 * panel.series())).saturating_sub(1).min(spare);
+        let affordable = ((DOLS_WORK / rows as f64).sqrt() as usize / (2 * (panel.series() - 1))).max(FEW_LEADS);
+        let most = (open / (8 * panel.series())).saturating_sub(1).min(spare).min(affordable);
         let leads = settings.leads.unwrap_or((((rows as f64).cbrt() / 2.0) as usize).min(most));
         let dynamic = gaps.weights(leads + 1..rows.saturating_sub(leads), -(leads as isize)..leads as isize + 1);
         Self { settings, trend, at, leads, weights: [dynamic, gaps.weights(1..rows, 0..1)] }
