@@ -68,41 +68,51 @@ pub fn for_each_split(
 ) {
     let mut pieces = pieces.into_iter().peekable();
     let Some((base, count)) = pieces.peek().map(|(base, changing)| (base.nrows(), changing.nrows())) else { return };
-    let (width, ring) = (base + count, kept.max(1));
+    let width = base + count;
     let mut splits = Splits { cuts, sums: Batch::zeros(count, width), last: Batch::zeros(kept, width), base };
-    let (mut sums, mut recent, mut rows, mut done) = (vec![0.0; count * width], vec![0.0; ring * width], 0, 0);
+    let (mut sums, mut recent, mut rows, mut done) = (vec![0.0; count * width], vec![0.0; kept * width], 0, 0);
     for (own, changing) in pieces {
-        let mut t = 0;
-        while t < own.ncols() {
-            let Some(&cut) = cuts.get(done) else { return };
-            let end = own.ncols().min(t + cut - rows);
-            vectorised(
-                #[inline(always)]
-                || {
-                    for t in t..end {
-                        let row = &mut recent[rows % ring * width..][..width];
-                        row[..base].copy_from_slice(own.col_as_slice(t));
-                        row[base..].copy_from_slice(changing.col_as_slice(t));
-                        for (sums, weight) in sums.chunks_exact_mut(width).zip(&row[base..]) {
-                            sums.iter_mut().zip(&*row).for_each(|(sum, value)| *sum += weight * value);
-                        }
-                        rows += 1;
+        vectorised(
+            #[inline(always)]
+            || {
+                for t in 0..own.ncols() {
+                    let Some(&cut) = cuts.get(done) else { return };
+                    let (own, changing) = (own.col_as_slice(t), changing.col_as_slice(t));
+                    for (i, weight) in changing.iter().enumerate() {
+                        let (first, second) = sums[i * width..][..width].split_at_mut(base);
+                        first.iter_mut().zip(own).for_each(|(sum, value)| *sum += weight * value);
+                        second.iter_mut().zip(changing).for_each(|(sum, value)| *sum += weight * value);
                     }
-                },
-            );
-            t = end;
-            if rows < cut {
-                continue;
-            }
-            let lane = done % LANES;
-            let store = |to: &mut [Lanes], from: &[f64]| to.iter_mut().zip(from).for_each(|(to, x)| to.0[lane] = *x);
-            (0..count).for_each(|i| store(splits.sums.row_mut(i), &sums[i * width..]));
-            (0..kept).for_each(|i| store(splits.last.row_mut(i), &recent[(rows + ring - 1 - i) % ring * width..]));
-            done += 1;
-            if done % LANES == 0 || done == cuts.len() {
-                splits.cuts = &cuts[done - lane - 1..done];
-                visit(&splits);
-            }
+                    if kept > 0 {
+                        recent.copy_within(..(kept - 1) * width, width);
+                        recent[..base].copy_from_slice(own);
+                        recent[base..width].copy_from_slice(changing);
+                    }
+                    rows += 1;
+                    if rows < cut {
+                        continue;
+                    }
+                    let lane = done % LANES;
+                    for (batch, values, height) in [(&mut splits.sums, &sums, count), (&mut splits.last, &recent, kept)]
+                    {
+                        for i in 0..height {
+                            batch
+                                .row_mut(i)
+                                .iter_mut()
+                                .zip(&values[i * width..])
+                                .for_each(|(to, value)| to.0[lane] = *value);
+                        }
+                    }
+                    done += 1;
+                    if lane + 1 == LANES || done == cuts.len() {
+                        splits.cuts = &cuts[done - lane - 1..done];
+                        visit(&splits);
+                    }
+                }
+            },
+        );
+        if done == cuts.len() {
+            return;
         }
     }
 }

@@ -213,7 +213,7 @@ impl Search {
             if resampling == Resampling::Iid { Process { shocks: wild.resampled(), ..process } } else { process };
         let engine = Engine::new(&null, process);
         let pilot = if near == far { 0 } else { Scales::<2>::DRAWS };
-        let scales = Scales::of(&engine.of_series(&ratios).collect(pilot, Stream::RankPilot(rank), run)?);
+        let scales = Scales::of(&engine.of_series(ratios).collect(pilot, Stream::RankPilot(rank), run)?);
         let (stronger, score) = scales.strongest(statistics.map(observed));
         let scores = engine.of_series(|draw| Some([scales.strongest(ratios(draw)?).1]));
         let [test] = scores.tests([score], draws, level, Stream::RankTest(rank), run)?;
