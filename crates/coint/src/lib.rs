@@ -74,4 +74,4 @@ pub mod render {
 }
 
 #[doc(hidden)]
-pub use {coint_ardl, coint_panel, coint_rank, coint_screen, coint_single_equation, coint_stability};
+pub use {coint_ardl, coint_core, coint_panel, coint_rank, coint_screen, coint_single_equation, coint_stability};

@@ -45,6 +45,6 @@ pub use period::Period;
 pub use prepare::Preparation;
 pub use ragged::{Coverage, Ragged};
 pub use select::{matches_any, select};
-pub use source::{Contents, Demand, Part, Reading, Source, Stated};
+pub use source::*;
 pub use test::{Inference, Interval, Level, PValueSource, Test};
 pub use warning::{Code, Warning};

@@ -104,7 +104,7 @@ impl Preparation {
             let help = format!("name one, as in {}", Opt::Resample.set("5min"));
             return Err(Error::usage("resampling needs an interval of some length", help));
         }
-        let definitions = self.define.iter().map(|text| Definition::parse(text)).collect::<Result<Vec<_>>>()?;
+        let definitions = self.definitions()?;
         let demand = self.demand(&definitions);
         let Contents { parts, unread, notes, readings, is_logged } = source.contents(&demand)?;
 
@@ -127,6 +127,15 @@ impl Preparation {
         ragged = without_empty_series(ragged, &columns)?.with_notes(notes);
         ragged.is_logged = is_logged;
         Ok((if self.log { ragged.log(&rejoined(&available, &self.unlogged))? } else { ragged }, readings))
+    }
+
+    /// What it asks of a source.
+    pub fn demands(&self) -> Result<Demand> {
+        Ok(self.demand(&self.definitions()?))
+    }
+
+    fn definitions(&self) -> Result<Vec<Definition>> {
+        self.define.iter().map(|text| Definition::parse(text)).collect()
     }
 
     fn demand(&self, definitions: &[Definition]) -> Demand {
