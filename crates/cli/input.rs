@@ -12,13 +12,14 @@ const SAMPLES: &[(&str, &[u8])] = &[
     ("sample:treasury-daily", include_bytes!("../../data/us_treasury_daily.csv")),
     ("sample:fx", include_bytes!("../../data/ecb_fx_weekly.csv")),
     ("sample:danish", include_bytes!("../../data/danish_money.csv")),
+    ("sample:exchange-rates", include_bytes!("../../data/exchange_rate_panel.csv")),
 ];
 
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub struct Input {
     /// Text, workbook, Parquet, Arrow or Stata files, also in .gz or .zip; - for standard input; or sample:treasury, sample:treasury-daily,
-    /// sample:fx, sample:danish
+    /// sample:fx, sample:danish, sample:exchange-rates
     #[arg(required = true, value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
     /// The series to use, in this order; * matches any text

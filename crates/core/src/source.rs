@@ -1,12 +1,20 @@
 //! What a preparation asks of a file or frame, and what it gets.
 
-use crate::{Frequency, Opt, Panel, Period, Ragged, Result, Stamp, Warning, matches_any};
+use crate::{Error, Frequency, Opt, Panel, Period, Ragged, Result, Stamp, Warning, matches_any};
 use serde::Serialize;
 
 /// Anything that holds series: files, frames, or a panel.
 pub trait Source {
     /// The series as they are stored. Those that `demand` does not want may be left unread.
     fn contents(&self, demand: &Demand) -> Result<Contents>;
+
+    /// The variables of a long table under their bare names, and the unit that each [`Part`] belongs to. `by` is the
+    /// column that names the units; without it, the table must have just one that could.
+    fn contents_by_unit(&self, by: Option<&str>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+        let _ = (by, demand);
+        let help = format!("give a table with a row for each unit and date, and its column of units with {}", Opt::By);
+        Err(Error::input("the data has series side by side, and no units", help))
+    }
 }
 
 /// The part of a source that a [`Preparation`](crate::Preparation) uses.

@@ -1,7 +1,7 @@
 //! Parquet and Arrow files, and polars frames.
 
 use crate::dating::months_after;
-use crate::table::{Cell, Table, Task};
+use crate::table::{By, Cell, Table, Task};
 use crate::{Frame, Layout, Values};
 use chrono::{Offset, TimeZone};
 use coint_core::{Contents, Demand, Error, Result, Stamp, check_cells};
@@ -199,9 +199,9 @@ fn with_frame<T>(
     then(frame)
 }
 
-pub(crate) fn of_polars(frame: &DataFrame, layout: &Layout, demand: &Demand) -> Result<Contents> {
+pub(crate) fn of_polars(frame: &DataFrame, layout: &Layout, by: By<'_>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
     let columns = frame.columns().iter().map(|column| Stored::of_polars(column.as_materialized_series().clone()));
-    with_frame(columns.collect(), None, "the data", |frame| frame.contents(layout, demand))
+    with_frame(columns.collect(), None, "the data", |frame| frame.read(layout, by, demand))
 }
 
 /// The decoders panic on some damaged files.

@@ -1,7 +1,7 @@
 //! From the bytes of a file to its series. The first bytes, and not the name, tell what a file is.
 
 use crate::plan::Plan;
-use crate::table::{Cells, Origin, Table, Task};
+use crate::table::{By, Cells, Origin, Table, Task};
 use crate::{Layout, arrow, series, stata, text, workbook};
 use coint_core::{Code, Contents, Demand, Error, Opt, Result, Stated, Warning, listed};
 use std::io::{Cursor, Read};
@@ -43,10 +43,11 @@ impl Format {
     }
 }
 
-pub(crate) fn contents(bytes: Vec<u8>, origin: &Origin, layout: &Layout, demand: &Demand) -> Result<Contents> {
-    let mut origin = origin.clone();
-    let (table, plan) = table(bytes, &mut origin, layout, demand, 0)?;
-    series::contents(table, plan, Task { layout, demand, origin: &origin })
+/// The series, and the unit of each part if they are read by unit.
+pub(crate) fn contents(bytes: Vec<u8>, task: Task<'_>) -> Result<(Contents, Vec<String>)> {
+    let mut origin = task.origin.clone();
+    let (table, plan) = table(bytes, &mut origin, task.layout, task.demand, task.by, 0)?;
+    series::contents(table, plan, Task { origin: &origin, ..task })
 }
 
 /// The columns of a matrix, and the labels of its rows if it has any.
@@ -54,18 +55,18 @@ pub(crate) fn matrix(bytes: Vec<u8>, origin: &Origin, layout: &Layout) -> Result
     let (none, mut origin, mut demand) = (|| vec!["none".to_string()], origin.clone(), Demand::default());
     let layout = &Layout { date: none(), key: none(), ..layout.clone() };
     demand.field = Some("*".into());
-    let (table, plan) = table(bytes, &mut origin, layout, &demand, 0)?;
+    let (table, plan) = table(bytes, &mut origin, layout, &demand, By::Nothing, 0)?;
     let labels = table
         .columns
         .iter()
         .find_map(|column| if let Cells::Labels(labels) = &column.cells { Some(labels.entries.clone()) } else { None });
-    Ok((series::contents(table, plan, Task { layout, demand: &demand, origin: &origin })?, labels))
+    Ok((series::contents(table, plan, Task { layout, demand: &demand, origin: &origin, by: By::Nothing })?.0, labels))
 }
 
 /// A file in an archive takes the place of the `origin`.
-fn table(bytes: Vec<u8>, origin: &mut Origin, layout: &Layout, demand: &Demand, depth: usize) -> Result<(Table, Plan)> {
+fn table(bytes: Vec<u8>, origin: &mut Origin, layout: &Layout, demand: &Demand, by: By<'_>, depth: usize) -> Result<(Table, Plan)> {
     layout.date_format.as_deref().map_or(Ok(()), crate::date_column::check_format)?;
-    let (format, task) = (Format::of(&bytes), Task { layout, demand, origin });
+    let (format, task) = (Format::of(&bytes), Task { layout, demand, origin, by });
     let typed = |table: Table| Plan::new(&table, task).map(|plan| (table, plan));
     match format {
         Format::Gzip | Format::Zip if depth >= DEEPEST => Err(origin.unreadable("it holds archives within archives")),
@@ -73,14 +74,14 @@ fn table(bytes: Vec<u8>, origin: &mut Origin, layout: &Layout, demand: &Demand, 
             let inner =
                 read_all(flate2::read::MultiGzDecoder::new(&bytes[..]), 0).map_err(|cause| origin.unreadable(cause))?;
             drop(bytes);
-            table(inner, origin, layout, demand, depth + 1)
+            table(inner, origin, layout, demand, by, depth + 1)
         }
         Format::Zip => {
             let (name, inner, note) = member(&bytes, task)?;
             drop(bytes);
             *origin = Origin { name: format!("{} ({name})", origin.name), ..Origin::of(name.as_ref()) };
             let sheet = layout.sheet.clone().filter(|sheet| *sheet != name);
-            let (mut table, plan) = table(inner, origin, &Layout { sheet, ..layout.clone() }, demand, depth + 1)?;
+            let (mut table, plan) = table(inner, origin, &Layout { sheet, ..layout.clone() }, demand, by, depth + 1)?;
             table.reading.extend(note.is_some().then_some(Stated { option: Opt::Sheet, value: name }));
             table.notes.extend(note);
             Ok((table, plan))

@@ -121,7 +121,9 @@ pub(crate) fn values(table: &Table, numeric: &[usize], when: &When, task: Task<'
     let every =
         |note| Ok(Choice { values: columns.all(), field: demand.field.clone().filter(|field| field == "*"), note });
     let is_asked_by_name = (0..numeric.len()).any(|i| columns.symbol(i).is_none() && demand.names(columns.name(i)));
-    if demand.field.as_deref().map_or(is_asked_by_name, |field| field == "*") {
+    // In a panel, a price is one variable among others.
+    let are_variables = task.is_by_unit() && columns.observations().is_empty();
+    if demand.field.as_deref().map_or(is_asked_by_name || are_variables, |field| field == "*") {
         return every(None);
     }
     let mut chosen = Some(columns.observations()).filter(|found| !found.is_empty()).unwrap_or_else(|| columns.prices());

@@ -4,7 +4,7 @@ use crate::Layout;
 use crate::container;
 use crate::number::clean;
 use crate::reader::With;
-use crate::table::Origin;
+use crate::table::{By, Origin, Task};
 use coint_core::{Contents, Demand, Error, Missing, Preparation, Result, Source};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,14 +27,15 @@ pub struct Files {
 
 impl Source for Files {
     fn contents(&self, demand: &Demand) -> Result<Contents> {
-        let paths = self.expanded()?;
-        let one = |path: &PathBuf| {
-            let origin = Origin::of(path);
-            Ok((container::contents(self.load(path)?, &origin, &self.layout, demand)?, origin))
-        };
-        let tables: Vec<Result<_>> =
-            if paths.len() == 1 { paths.iter().map(one).collect() } else { paths.par_iter().map(one).collect() };
-        Ok(together(tables.into_iter().collect::<Result<_>>()?))
+        let tables = self.tables(By::Nothing, demand)?.into_iter().map(|(contents, _, origin)| (contents, origin));
+        Ok(together(told_apart(tables.collect())))
+    }
+
+    /// Further files bring further units, or further variables of the same ones.
+    fn contents_by_unit(&self, by: Option<&str>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+        let (tables, units): (Vec<_>, Vec<_>) =
+            self.tables(by.into(), demand)?.into_iter().map(|(contents, units, _)| (contents, units)).unzip();
+        Ok((together(tables), units.concat()))
     }
 }
 
@@ -105,6 +106,19 @@ impl Files {
         Ok(groups)
     }
 
+    fn tables(&self, by: By<'_>, demand: &Demand) -> Result<Vec<(Contents, Vec<String>, Origin)>> {
+        let paths = self.expanded()?;
+        let one = |path: &PathBuf| {
+            let origin = Origin::of(path);
+            let task = Task { layout: &self.layout, demand, origin: &origin, by };
+            let (contents, units) = container::contents(self.load(path)?, task)?;
+            Ok((contents, units, origin))
+        };
+        let tables: Vec<Result<_>> =
+            if paths.len() == 1 { paths.iter().map(one).collect() } else { paths.par_iter().map(one).collect() };
+        tables.into_iter().collect()
+    }
+
     fn load(&self, path: &Path) -> Result<Vec<u8>> {
         let embedded = self.embedded.iter().find(|(name, _)| Path::new(name) == path);
         embedded.map_or_else(|| container::load(path), |(_, bytes)| Ok(bytes.to_vec()))
@@ -112,19 +126,25 @@ impl Files {
 }
 
 /// A name that several files share is prefixed with its file's.
-fn together(tables: Vec<(Contents, Origin)>) -> Contents {
+fn told_apart(mut tables: Vec<(Contents, Origin)>) -> Vec<Contents> {
     let mut uses: HashMap<String, usize> = HashMap::new();
     for (contents, _) in tables.iter().filter(|_| tables.len() > 1) {
         for name in contents.parts.iter().flat_map(|part| &part.names).chain(&contents.unread) {
             *uses.entry(name.clone()).or_default() += 1;
         }
     }
-    let mut all = Contents::default();
-    for (mut contents, origin) in tables {
+    for (contents, origin) in &mut tables {
         let names = contents.parts.iter_mut().flat_map(|part| &mut part.names).chain(&mut contents.unread);
         for name in names.filter(|name| uses.get(*name).is_some_and(|&uses| uses > 1)) {
             *name = if *name == origin.stem { origin.name.clone() } else { format!("{}.{name}", origin.stem) };
         }
+    }
+    tables.into_iter().map(|(contents, _)| contents).collect()
+}
+
+fn together(tables: Vec<Contents>) -> Contents {
+    let mut all = Contents::default();
+    for contents in tables {
         all.parts.extend(contents.parts);
         all.unread.extend(contents.unread);
         all.notes.extend(contents.notes);

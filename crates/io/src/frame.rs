@@ -2,7 +2,7 @@
 
 use crate::header::headings;
 use crate::plan::Plan;
-use crate::table::{Cell, Cells, Column, Kind, Numbers, Origin, Table, Task, usual_mark};
+use crate::table::{By, Cell, Cells, Column, Kind, Numbers, Origin, Table, Task, usual_mark};
 use crate::{Layout, series};
 use coint_core::{Contents, Demand, Error, Result, Stamp};
 
@@ -51,8 +51,17 @@ impl<'a> Frame<'a> {
 
     /// The series, for a [`Source`](coint_core::Source) to hand on.
     pub fn contents(self, layout: &Layout, demand: &Demand) -> Result<Contents> {
+        Ok(self.read(layout, By::Nothing, demand)?.0)
+    }
+
+    /// The same for [`Source::contents_by_unit`](coint_core::Source::contents_by_unit).
+    pub fn contents_by_unit(self, layout: &Layout, by: Option<&str>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+        self.read(layout, by.into(), demand)
+    }
+
+    pub(crate) fn read(self, layout: &Layout, by: By<'_>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
         layout.date_format.as_deref().map_or(Ok(()), crate::date_column::check_format)?;
-        let task = Task { layout, demand, origin: &Origin { name: "the data".into(), stem: "series".into() } };
+        let task = Task { layout, demand, by, origin: &Origin { name: "the data".into(), stem: "series".into() } };
         let table = self.table(task)?;
         let plan = Plan::new(&table, task)?;
         series::contents(table, plan, task)

@@ -71,6 +71,7 @@ impl<'a> Keys<'a> {
 
     pub fn new(table: &'a Table, plan: &Plan, stamps: &Stamps, task: Task<'_>) -> Result<Self> {
         let mut keys = Self::none(table);
+        plan.unit.into_iter().for_each(|j| keys.add(j, table.columns[j].labels(table.rows)));
         if task.layout.has_no_key() || plan.keys.is_empty() {
             return Ok(keys);
         }
@@ -97,8 +98,9 @@ impl<'a> Keys<'a> {
             let mut cells = Classes::new(
                 stamps.stamps.iter().zip(months).enumerate().map(|(row, (stamp, months))| (stamp.ok_or(row), months)),
             );
+            cells = keys.columns.iter().fold(cells, |cells, (_, units)| cells.split(units));
             keys.resolve_repeats(&mut cells, &mut candidates, table, false);
-            if cells.count < cells.of.len() {
+            if cells.count < cells.of.len() && plan.unit.is_none() {
                 let is_value = |j: usize| {
                     Field::of(name(j)).is_some()
                         || plan.blocks.iter().any(|block| matches!(&block.values[..], [only] if only.column == j))
@@ -183,10 +185,10 @@ impl<'a> Keys<'a> {
         spans.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[1].1.0 < pair[0].1.1)
     }
 
-    /// What the unit of a row is called.
-    pub fn name(&self, row: usize) -> String {
+    /// What a row is called by those key columns that `is_used` picks.
+    pub fn name(&self, row: usize, is_used: impl Fn(usize) -> bool) -> String {
         let mut parts: Vec<&str> = vec![];
-        for (j, labels) in &self.columns {
+        for (j, labels) in self.columns.iter().filter(|(j, _)| is_used(*j)) {
             match *j == 0 && self.varying.contains(&true) {
                 true => parts.extend(
                     labels.get(row).split(',').zip(&self.varying).filter(|(_, varies)| **varies).map(|(part, _)| part),

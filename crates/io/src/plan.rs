@@ -7,7 +7,7 @@ use crate::number::is_number;
 use crate::table::{Cells, Kind, Table, Task};
 use crate::timeline::{Timeline, When};
 use crate::vocabulary::is_key_word;
-use coint_core::{Opt, Result, Warning};
+use coint_core::{Error, Opt, Result, Warning};
 
 /// Only so many columns at the left may be keys that are written as numbers, unless their names say so.
 const KEY_COLUMNS: usize = 4;
@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub blocks: Vec<Block>,
     /// The stated keys, or else the columns that could be keys.
     pub keys: Vec<usize>,
+    /// The column that is stated to name the units of a panel.
+    pub unit: Option<usize>,
     /// The field that was picked from several.
     pub field: Option<String>,
     /// Further dates and row numbers, which are no series.
@@ -60,11 +62,17 @@ impl Anchor {
 impl Plan {
     pub fn new(table: &Table, task: Task<'_>) -> Result<Self> {
         let Task { layout, origin, .. } = task;
-        let stated = if layout.has_no_key() { vec![] } else { table.stated(Opt::Key, &layout.key, origin)? };
-        let Timeline { blocks, spare } = Timeline::new(table, task)?;
+        let unit = table.unit_column(task)?;
+        let mut stated = if layout.has_no_key() { vec![] } else { table.stated(Opt::Key, &layout.key, origin)? };
+        stated.retain(|&j| Some(j) != unit);
+        let Timeline { blocks, spare } = Timeline::new(table, unit, task)?;
         let dating: Vec<usize> = blocks.iter().flat_map(|(when, _)| when.columns()).collect();
-        let is_free = |j: &usize| !dating.contains(j) && !spare.contains(j) && !stated.contains(j);
-        let mut plan = Self { blocks: vec![], keys: stated.clone(), field: None, spare: vec![], notes: vec![] };
+        if let Some(name) = unit.filter(|unit| dating.contains(unit)).map(|unit| table.label(unit)) {
+            let message = format!("{}: `{name}` cannot hold both the dates and the units", origin.name);
+            return Err(Error::input(message, format!("name the column of countries or firms with {}", Opt::By)));
+        }
+        let is_free = |j: &usize| !dating.contains(j) && !spare.contains(j) && !stated.contains(j) && Some(*j) != unit;
+        let mut plan = Self { blocks: vec![], keys: stated.clone(), unit, field: None, spare: vec![], notes: vec![] };
         for (when, range) in blocks {
             let is_numeric = |&j: &usize| table.columns[j].head().is_some() && !table.columns[j].is_index;
             let values = match &when {
@@ -136,7 +144,7 @@ impl Plan {
         let mut kinds = vec![None; head.columns.len()];
         // In a long table the names come from the keys, and are not known yet.
         let is_wanted =
-            |value: &&Value| !self.keys.is_empty() || value.name.as_ref().is_none_or(|name| task.wants(name));
+            |value: &&Value| !self.keys.is_empty() || self.unit.is_some() || value.name.as_ref().is_none_or(|name| task.wants(name));
         for Block { when, values } in &self.blocks {
             values.iter().filter(is_wanted).for_each(|value| kinds[value.column] = Some(Kind::Numbers));
             when.columns().into_iter().for_each(|j| kinds[j] = Some(own(j)));
@@ -145,6 +153,7 @@ impl Plan {
         for &j in &self.keys {
             kinds[j] = kinds[j].or(Some(if task.layout.key.is_empty() { own(j) } else { Kind::Labels }));
         }
+        self.unit.into_iter().for_each(|j| kinds[j] = Some(Kind::Labels));
         kinds
     }
 }

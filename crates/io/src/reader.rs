@@ -1,7 +1,7 @@
 //! The options of the command line as one value.
 
 use crate::container;
-use crate::table::Origin;
+use crate::table::{By, Origin, Task};
 use crate::{Decimal, Files, Layout};
 use coint_core::{Contents, Demand, Frequency, Missing, Panel, Preparation, Ragged, Result, Source};
 use polars::prelude::DataFrame;
@@ -92,13 +92,19 @@ impl Reader {
     /// The series in the contents of a file called `name`.
     pub fn bytes(&self, name: &str, bytes: Vec<u8>) -> Result<Ragged> {
         let (bytes, origin) = (std::cell::Cell::new(bytes), Origin::of(name.as_ref()));
-        self.preparation()
-            .ragged(&With(|demand: &Demand| container::contents(bytes.take(), &origin, &self.layout(), demand)))
+        let (layout, origin) = (&self.layout(), &origin);
+        let read = |demand: &Demand| container::contents(bytes.take(), Task { layout, demand, origin, by: By::Nothing });
+        self.preparation().ragged(&With(|demand: &Demand| Ok(read(demand)?.0)))
     }
 
     /// The series in a polars frame, under the same rules as for a file.
     pub fn frame(&self, frame: &DataFrame) -> Result<Ragged> {
-        self.preparation().ragged(&With(|demand: &Demand| crate::arrow::of_polars(frame, &self.layout(), demand)))
+        self.preparation().ragged(&self.source(frame))
+    }
+
+    /// A polars frame under this layout, for any [`Preparation`] to read.
+    pub fn source<'a>(&self, frame: &'a DataFrame) -> impl Source + use<'a> {
+        Polars(frame, self.layout())
     }
 
     /// The names and rows of a square matrix; see [`Files::matrix`].
@@ -109,6 +115,18 @@ impl Reader {
     /// The group of each series; see [`Files::groups`].
     pub fn groups(&self, path: &Path) -> Result<BTreeMap<String, String>> {
         self.files(&[path]).groups(path)
+    }
+}
+
+struct Polars<'a>(&'a DataFrame, Layout);
+
+impl Source for Polars<'_> {
+    fn contents(&self, demand: &Demand) -> Result<Contents> {
+        Ok(crate::arrow::of_polars(self.0, &self.1, By::Nothing, demand)?.0)
+    }
+
+    fn contents_by_unit(&self, by: Option<&str>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+        crate::arrow::of_polars(self.0, &self.1, by.into(), demand)
     }
 }
 

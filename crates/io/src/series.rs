@@ -15,7 +15,8 @@ use coint_core::{
 /// The numbers that providers write for a missing value.
 const SENTINELS: [f64; 9] = [-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0, -9999.99, -99_999.0];
 
-pub(crate) fn contents(mut table: Table, mut plan: Plan, task: Task<'_>) -> Result<Contents> {
+/// The series, and the unit of each part if they are read by unit.
+pub(crate) fn contents(mut table: Table, mut plan: Plan, task: Task<'_>) -> Result<(Contents, Vec<String>)> {
     let source = &task.origin.name;
     if table.rows == 0 {
         return Err(Error::input(format!("{source} has no rows of data"), "check the file"));
@@ -23,12 +24,12 @@ pub(crate) fn contents(mut table: Table, mut plan: Plan, task: Task<'_>) -> Resu
     let mut notes = std::mem::take(&mut table.notes);
     notes.append(&mut plan.notes);
     let mut builder =
-        Builder { task, contents: Contents { notes, ..Contents::default() }, skipped: vec![], used: vec![] };
+        Builder { task, contents: Contents { notes, ..Contents::default() }, skipped: vec![], used: vec![], members: vec![] };
     for block in &plan.blocks {
         builder.add(&mut table, &plan, block)?;
     }
     builder.account_for_other_columns(&table, &plan)?;
-    let Builder { mut contents, skipped, used, .. } = builder;
+    let Builder { mut contents, skipped, used, members, .. } = builder;
     if contents.parts.is_empty() && contents.unread.is_empty() {
         let found = if skipped.is_empty() { String::new() } else { format!(", only {}", listed(&skipped)) };
         return Err(Error::input(
@@ -46,14 +47,15 @@ pub(crate) fn contents(mut table: Table, mut plan: Plan, task: Task<'_>) -> Resu
     dates.extend((dates.is_empty() && table.start.is_none()).then(|| "none".into()));
     let mut keys: Vec<String> = labels(used).collect();
     keys.dedup();
+    let by = if task.is_by_unit() { keys.remove(0) } else { String::new() };
     let stated =
-        [(Opt::Date, dates.join(",")), (Opt::Key, keys.join(",")), (Opt::Field, plan.field.unwrap_or_default())];
+        [(Opt::Date, dates.join(",")), (Opt::By, by), (Opt::Key, keys.join(",")), (Opt::Field, plan.field.unwrap_or_default())];
     let stated =
         stated.into_iter().filter(|(_, value)| !value.is_empty()).map(|(option, value)| Stated { option, value });
     contents
         .readings
         .push(Reading { source: source.clone(), options: table.reading.iter().cloned().chain(stated).collect() });
-    Ok(contents)
+    Ok((contents, members))
 }
 
 struct Builder<'a> {
@@ -62,6 +64,8 @@ struct Builder<'a> {
     skipped: Vec<String>,
     /// The key columns.
     used: Vec<usize>,
+    /// The unit of each part, in a panel.
+    members: Vec<String>,
 }
 
 impl Builder<'_> {
@@ -87,15 +91,18 @@ impl Builder<'_> {
         }
         if units.len() > 1 {
             self.drop_codes(&mut columns, &units);
+        }
+        if units.len() > 1 && !task.is_by_unit() {
             self.refuse_pooling(&columns, &units, &keys.iter().map(|&j| table.label(j)).collect::<Vec<_>>())?;
         }
         let (covers, is_alone) = (task.demand.range(dated)?, columns.len() == 1);
-        for Unit { name: owner, rows } in units.iter().filter(|unit| !unit.rows.is_empty()) {
+        for Unit { name: owner, member, rows } in units.iter().filter(|unit| !unit.rows.is_empty()) {
             let stamp = |row: usize| stamps.stamps[row].expect("a dated row");
             let mut part = Part { source: task.origin.name.clone(), names: vec![], stamps: vec![], columns: vec![] };
             for (own, numbers) in &mut columns {
                 let name = match own {
-                    Some(own) if keys.is_empty() => own.clone(),
+                    Some(own) if keys.is_empty() || owner.is_empty() => own.clone(),
+                    None if owner.is_empty() => plan.field.clone().unwrap_or_else(|| task.origin.stem.clone()),
                     Some(own) if !is_alone => format!("{owner}.{own}"),
                     _ => owner.clone(),
                 };
@@ -103,9 +110,10 @@ impl Builder<'_> {
                     self.contents.unread.push(name);
                     continue;
                 }
+                let shown = || member.as_ref().map_or(name.clone(), |member| format!("{member}.{name}"));
                 let is_own = |row: &usize| rows.binary_search(row).is_ok() && covers(stamp(*row));
                 if let Some((row, word)) = numbers.words.iter().find(|(row, _)| is_own(row)) {
-                    return Err(not_a_number(task, &name, word, stamp(*row)));
+                    return Err(not_a_number(task, &shown(), word, stamp(*row)));
                 }
                 let values = match rows.len() == numbers.values.len() {
                     true => std::mem::take(&mut numbers.values),
@@ -116,7 +124,7 @@ impl Builder<'_> {
                 {
                     let (source, value) = (&task.origin.name, values[row] as f32);
                     let message =
-                        format!("{source}: `{name}` is {value} on {}, far below its other values", stamp(rows[row]));
+                        format!("{source}: `{}` is {value} on {}, far below its other values", shown(), stamp(rows[row]));
                     let help = format!(
                         "use {} if that marks a missing value, or {} if it is real",
                         Opt::Na.set(value),
@@ -130,6 +138,7 @@ impl Builder<'_> {
             if !part.names.is_empty() {
                 part.stamps = rows.iter().map(|&row| stamp(row)).collect();
                 self.contents.parts.push(part);
+                self.members.extend(member.clone());
             }
         }
         self.used.extend(keys);
@@ -227,16 +236,19 @@ impl Builder<'_> {
 
     /// A number that never changes within a unit describes the unit, and is no series.
     fn drop_codes(&mut self, columns: &mut Vec<(Option<String>, Numbers)>, units: &[Unit]) {
+        // A panel leaves its short units out, so they have no say.
+        let is_judged = |unit: &&Unit| unit.member.is_none() || unit.rows.len() > 2;
         let is_fixed = |values: &[f64]| {
-            units
-                .iter()
+            (units.iter().filter(is_judged))
                 .all(|unit| unit.rows.len() > 2 && unit.rows.iter().all(|&row| values[row] == values[unit.rows[0]]))
         };
         if columns.iter().all(|(_, numbers)| is_fixed(&numbers.values)) {
             return;
         }
-        let codes: Vec<String> =
-            columns.extract_if(.., |(_, numbers)| is_fixed(&numbers.values)).filter_map(|(name, _)| name).collect();
+        let is_asked = |name: &String| self.task.is_by_unit() && self.task.demand.names(name);
+        let is_code = |(name, numbers): &mut (Option<String>, Numbers)| is_fixed(&numbers.values) && !name.as_ref().is_some_and(is_asked);
+        let mut codes: Vec<String> = columns.extract_if(.., is_code).filter_map(|(name, _)| name).collect();
+        codes.retain(|name| !self.task.is_by_unit() || self.task.wants(name));
         if !codes.is_empty() {
             self.note(Code::SkippedColumn, format!(": skipped {}, with one value for each unit", listed(&codes)));
         }

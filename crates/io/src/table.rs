@@ -49,15 +49,36 @@ pub(crate) struct Origin {
     pub stem: String,
 }
 
+/// Whether the rows are sorted into the units of a panel, which all have the same variables.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum By<'a> {
+    /// No: each key gives series of its own.
+    Nothing,
+    /// By the one key that the table has.
+    SoleKey,
+    Column(&'a str),
+}
+
+impl<'a> From<Option<&'a str>> for By<'a> {
+    fn from(column: Option<&'a str>) -> Self {
+        column.map_or(Self::SoleKey, Self::Column)
+    }
+}
+
 /// What a table is read with.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
     pub layout: &'a Layout,
     pub demand: &'a Demand,
     pub origin: &'a Origin,
+    pub by: By<'a>,
 }
 
 impl Task<'_> {
+    pub fn is_by_unit(&self) -> bool {
+        self.by != By::Nothing
+    }
+
     pub fn wants(&self, name: &str) -> bool {
         self.demand.wants(name) || self.demand.wants(&format!("{}.{name}", self.origin.stem))
     }
@@ -337,6 +358,12 @@ impl Table {
             .position(|own| own == name)
             .or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)))
             .or_else(numbered)
+    }
+
+    /// The column that is stated to name the units of a panel.
+    pub fn unit_column(&self, task: Task<'_>) -> Result<Option<usize>> {
+        let By::Column(name) = task.by else { return Ok(None) };
+        Ok(self.stated(Opt::By, &[name.into()], task.origin)?.pop())
     }
 
     /// The columns that `option` names.

@@ -5,7 +5,7 @@ use crate::date_cell::{DateCell, part_of_year};
 use crate::date_column::{date_headings, unreadable};
 use crate::date_numbers::{is_regular, numbered_dates};
 use crate::number::is_number;
-use crate::table::{Column, HEAD_ROWS, Table, Task};
+use crate::table::{By, Column, HEAD_ROWS, Table, Task};
 use crate::vocabulary::{
     Field, is_clock_word, is_date_word, is_day_word, is_key_word, is_plain_date_word, is_row_number_word,
     is_side_date_word, periods_a_year, squeezed,
@@ -158,14 +158,17 @@ fn is_epoch(head: &[DateCell]) -> bool {
 }
 
 impl Timeline {
-    pub fn new(table: &Table, task: Task<'_>) -> Result<Self> {
+    /// The codes in the `unit` column may look like years or counts, and are neither.
+    pub fn new(table: &Table, unit: Option<usize>, task: Task<'_>) -> Result<Self> {
         let all = 0..table.columns.len();
-        let candidates: Vec<Candidate> = all.clone().filter_map(|j| Candidate::of(table, j, task)).collect();
+        let could_date = |&j: &usize| Some(j) != unit || table.columns[j].holds_dates() || is_date_word(table.columns[j].name());
+        let candidates: Vec<Candidate> = all.clone().filter(could_date).filter_map(|j| Candidate::of(table, j, task)).collect();
         let whens = match task.layout.date.is_empty() {
-            true => inferred(table, &candidates, task)?,
+            true => inferred(table, &candidates, unit, task)?,
             false => stated(table, task)?,
         };
         let (first, dating): (_, Vec<usize>) = (whens[0].anchor(), whens.iter().flat_map(When::columns).collect());
+        let has_time = first.is_some() || (task.is_by_unit() && !dating.is_empty());
         let is_spare = |&j: &usize| {
             let own = &table.columns[j];
             let is_date = own.holds_dates()
@@ -174,9 +177,13 @@ impl Timeline {
             let is_leading = j == 0 || table.columns[j - 1].is_index;
             let is_row_number = own.is_whole()
                 && (own.name() == "Unnamed: 0"
-                    || (is_leading && first.is_some() && own.name().is_empty() && counts(own, false))
-                    || (j == 0 && first.is_some() && (is_row_number_word(own.name()) || counts(own, false))));
+                    || (is_leading && has_time && own.name().is_empty() && counts(own, false))
+                    || (j == 0 && has_time && is_row_number_word(own.name()))
+ || (j == 0 && first.is_some() && counts(own, false)));
+            // Where the rows go date by date, the codes of the units count up too.
+            let could_be_unit = Some(j) == unit || (task.by == By::SoleKey && is_key_word(own.name()));
             !dating.contains(&j)
+                && !could_be_unit
                 && (is_date || is_row_number)
                 && !(own.head().is_some() && task.demand.names(own.name()))
         };
@@ -231,7 +238,7 @@ fn stated(table: &Table, task: Task<'_>) -> Result<Vec<When>> {
     })
 }
 
-fn inferred(table: &Table, candidates: &[Candidate], task: Task<'_>) -> Result<Vec<When>> {
+fn inferred(table: &Table, candidates: &[Candidate], unit: Option<usize>, task: Task<'_>) -> Result<Vec<When>> {
     let best = candidates.iter().max_by_key(|candidate| candidate.rank(table));
     if best.is_none_or(|best| {
         best.column > 0
@@ -247,7 +254,7 @@ fn inferred(table: &Table, candidates: &[Candidate], task: Task<'_>) -> Result<V
         let period = (0..dates[0].0).find(is_named_periods).filter(|_| dates.iter().all(|(_, date)| date.is_year()));
         return Ok(vec![When::Across { dates, period }]);
     }
-    let Some(best) = best else { return undated(table, task).map(|when| vec![when]) };
+    let Some(best) = best else { return undated(table, unit, task).map(|when| vec![when]) };
     if best.is_years()
         && let Some(when) = parts(table, best.column)
             .or_else(|| grid(table, best.column, false).filter(|_| task.demand.field.is_none()))
@@ -311,7 +318,7 @@ fn block_dates(table: &Table, candidates: &[Candidate], best: &Candidate, task: 
 }
 
 /// Whether whole numbers step by one, or, if they may `repeat`, mostly by one or not at all.
-fn counts(column: &Column, repeat: bool) -> bool {
+pub(crate) fn counts(column: &Column, repeat: bool) -> bool {
     let head = column.head().filter(|_| column.is_whole()).unwrap_or_default();
     let steps = |size: f64| head.windows(2).filter(|pair| pair[1] - pair[0] == size).count();
     let (ones, all) = (steps(1.0).max(steps(-1.0)), head.len().saturating_sub(1));
@@ -323,13 +330,16 @@ fn counts(column: &Column, repeat: bool) -> bool {
 }
 
 /// Row order is a fair guess only if the table has no dates at all.
-fn undated(table: &Table, task: Task<'_>) -> Result<When> {
+fn undated(table: &Table, unit: Option<usize>, task: Task<'_>) -> Result<When> {
     for column in table.columns.iter().filter(|column| column.head().is_none() && is_date_word(column.name())) {
         let labels = column.labels(1);
         let cell = labels.entries.first().map_or("", String::as_str);
         if !is_number(cell) && cell.contains(|c: char| c.is_ascii_digit()) {
             return Err(unreadable(&task.origin.name, cell));
         }
+    }
+    if task.is_by_unit() {
+        return Ok(When::Rows(crate::units::counter(table, unit, task)));
     }
     let is_counter = |&j: &usize| {
         let own = &table.columns[j];

@@ -5,17 +5,23 @@ use crate::keys::{Keys, refuse_stacked};
 use crate::number::is_number;
 use crate::plan::{Block, Plan};
 use crate::table::{Cells, Table, Task};
-use crate::timeline::When;
-use crate::vocabulary::{is_date_word, is_symbol_word};
-use coint_core::{Error, Result, Stamp};
+use crate::timeline::{When, counts};
+use crate::vocabulary::{is_date_word, is_key_word, is_row_number_word, is_symbol_word};
+use coint_core::{Error, Opt, Result, Stamp, listed};
+
+/// Only so many columns at the left may count time, unless their names say so.
+const COUNTER_COLUMNS: usize = 3;
 
 /// The rows of one unit, and its name.
+#[derive(Default)]
 pub(crate) struct Unit {
     pub name: String,
+    /// In a panel, the country or firm. The name is then that of the variable, if further keys give one.
+    pub member: Option<String>,
     pub rows: Vec<usize>,
 }
 
-/// The rows of each unit, and the key columns. Undated units are aligned by their counter, or else by their order.
+/// The rows of each unit, and the key columns, of which the first names the members of a panel. Undated units are aligned by their counter, or else by their order.
 pub(crate) fn units(
     task: Task<'_>,
     table: &Table,
@@ -39,8 +45,11 @@ pub(crate) fn units(
         },
     );
     let no_keys = Task { layout: &crate::Layout { key: vec!["none".into()], ..Default::default() }, ..task };
-    let has_keys = !is_undated || counts.is_some() || !task.layout.key.is_empty();
+    let has_keys = !is_undated || counts.is_some() || !task.layout.key.is_empty() || plan.unit.is_some();
     let keys = Keys::new(table, plan, counts.as_ref().unwrap_or(stamps), if has_keys { task } else { no_keys })?;
+    let mut columns: Vec<usize> = keys.columns.iter().map(|(j, _)| *j).collect();
+    let member = task.is_by_unit().then(|| member_column(table, plan, &columns, task)).transpose()?;
+    columns.sort_by_key(|&j| Some(j) != member);
     if is_undated && keys.columns.is_empty() && task.layout.key.is_empty() && !task.demand.is_cross_section {
         refuse_stacked(table, plan, task)?;
     }
@@ -53,10 +62,16 @@ pub(crate) fn units(
                 seen[unit as usize] += 1;
                 *stamp = Some(Stamp::Row(seen[unit as usize]));
             }
+            if member.is_some() && task.layout.date.is_empty() && seen.iter().any(|&rows| rows != seen[0]) {
+                let message = format!("{} has no dates, and its units differ in length", task.origin.name);
+                let (date, none) = (Opt::Date, Opt::Date.set("none"));
+                let help = format!("name the column of time with {date}, or use {none} if all units start together");
+                return Err(Error::input(message, help));
+            }
         }
         _ => {}
     }
-    let mut units: Vec<Unit> = (0..keys.units.count).map(|_| Unit { name: String::new(), rows: vec![] }).collect();
+    let mut units: Vec<Unit> = (0..keys.units.count).map(|_| Unit::default()).collect();
     if keys.columns.is_empty() && stamps.stamps.iter().all(Option::is_some) {
         units[0].rows = (0..stamps.stamps.len()).collect();
     } else {
@@ -65,22 +80,49 @@ pub(crate) fn units(
         }
     }
     for unit in units.iter_mut().filter(|unit| !unit.rows.is_empty()) {
-        unit.name = if keys.columns.is_empty() {
-            sole_name(task, table, plan, block)
-        } else {
-            keys.name(unit.rows[0] % table.rows)
+        let row = unit.rows[0] % table.rows;
+        unit.name = match columns.is_empty() {
+            true => sole_name(task, table, plan, block),
+            false => keys.name(row, |j| Some(j) != member),
         };
-        if unit.name.is_empty() && !keys.columns.is_empty() {
-            let message = format!(
-                "{}, row {}: `{}` is blank",
-                task.origin.name,
-                unit.rows[0] % table.rows + 1,
-                table.label(keys.columns[0].0)
-            );
+        unit.member = member.map(|member| keys.name(row, |j| j == member));
+        if unit.member.as_ref().unwrap_or(&unit.name).is_empty() && !columns.is_empty() {
+            let message = format!("{}, row {}: `{}` is blank", task.origin.name, row + 1, table.label(columns[0]));
             return Err(Error::input(message, "name the series on each of its rows"));
         }
     }
-    Ok((units, keys.columns.iter().map(|(j, _)| *j).collect()))
+    Ok((units, columns))
+}
+
+/// The column that names the members of a panel: the stated one, or else the only one of the `keys`.
+fn member_column(table: &Table, plan: &Plan, keys: &[usize], task: Task<'_>) -> Result<usize> {
+    let source = &task.origin.name;
+    match (plan.unit, keys) {
+        (Some(column), _) | (None, &[column]) => Ok(column),
+        (None, []) => Err(Error::input(
+            format!("{source} has no column that tells units apart"),
+            format!("give a table with a row for each unit and date, and its column of units with {}", Opt::By),
+        )),
+        (None, _) => {
+            let names: Vec<String> = keys.iter().map(|&j| table.label(j)).collect();
+            let help = format!("name the one that holds the units, as in {}", Opt::By.set(&names[0]));
+            Err(Error::input(format!("{source}: the rows of one date differ in {}", listed(&names)), help))
+        }
+    }
+}
+
+/// The column that counts time in a panel without dates. Where the rows go date by date it does not move at first, so
+/// its name is enough. Of two unnamed levels of an index, time is the second.
+pub(crate) fn counter(table: &Table, unit: Option<usize>, task: Task<'_>) -> Option<usize> {
+    let merit = |j: usize| {
+        let (own, name) = (&table.columns[j], table.columns[j].name());
+        let is_named = name.eq_ignore_ascii_case("t") || is_date_word(name);
+        let is_free = own.is_whole() && Some(j) != unit && !is_key_word(name) && !task.demand.names(name);
+        let is_counting = j < COUNTER_COLUMNS && counts(own, true);
+        let is_row_number = !own.is_index && is_row_number_word(name);
+        (is_free && (is_named || own.is_index || is_counting)).then_some((is_named && counts(own, true), is_named, !is_row_number, own.is_index, j))
+    };
+    (0..table.columns.len()).filter_map(merit).max().map(|(.., j)| j)
 }
 
 /// The name of a series that has neither a heading nor a key: its symbol, or else its file.

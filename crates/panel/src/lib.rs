@@ -1,48 +1,39 @@
-//! Cointegration across the units of a panel.
+//! Unit roots, cointegration and long-run slopes across the units of a panel.
+//!
+//! A [`LongPanel`] holds the same few variables for many countries or firms. A [`PanelTest`] asks five questions of
+//! it, and [`PanelFindings`] has the answers. Its bootstrap fits a model to each unit, and gives the residuals of one
+//! date the same random sign in all units, which keeps their dependence (Chang 2004; Smeekes and Urbain 2014).
 
-use coint_core::{Document, Error, Panel, Preparation, Report, Result, Source, Warning};
-use coint_monte_carlo::Run;
-use serde::{Deserialize, Serialize};
+// The data
+mod long_panel;
+mod members;
+mod reading;
 
-/// The settings.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PanelTest {
-    /// The seed and the observer.
-    #[serde(skip)]
-    pub run: Run,
-}
+// What all statistics share
+mod draws;
+mod lags;
+mod lanes;
+mod regressions;
 
-impl PanelTest {
-    /// The names of the tables that its result can have.
-    pub const TABLES: &str = "";
-    /// The names of the plots.
-    pub const FIGURES: &str = "";
+// The statistics
+mod cointegration;
+mod dependence;
+mod discoveries;
+mod pedroni;
+mod pooled;
+mod slopes;
+mod unit_roots;
+mod westerlund;
 
-    /// The series of `source` that it needs.
-    pub fn read(&self, data: Preparation, source: &dyn Source) -> Result<Panel> {
-        data.panel(source)
-    }
+// The command
+mod figures;
+mod summary;
+mod test;
 
-    /// Runs it.
-    pub fn run(&self, _: &Panel) -> Result<PanelFindings> {
-        Err(Error::usage("this command is not built yet", "use another"))
-    }
-}
-
-/// The result.
-#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
-pub struct PanelFindings {
-    /// What the reader should know.
-    pub warnings: Vec<Warning>,
-}
-
-impl Report for PanelFindings {
-    fn document(&self) -> Document<'_> {
-        Document::default()
-    }
-
-    fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-}
+pub use cointegration::PanelCointegration;
+pub use long_panel::LongPanel;
+pub use pedroni::Pedroni;
+pub use slopes::PanelSlopes;
+pub use test::{PanelFindings, PanelTest, UnitRelation};
+pub use unit_roots::PanelRoot;
+pub use westerlund::Westerlund;

@@ -63,6 +63,17 @@ impl Data {
         self.0.iter().map(|(_, column)| column).chain(self.1.iter().map(|(_, column)| column))
     }
 
+    fn rows(&self) -> usize {
+        self.2.len() / 8 / self.all().filter(|column| matches!(column, Column::Numbers(_))).count().max(1)
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        let (Self(index, columns, numbers, ..), rows, mut frame) = (self, self.rows(), Frame::default());
+        index.iter().for_each(|(name, column)| frame.push_index(name, values(column, numbers, rows)));
+        columns.iter().for_each(|(levels, column)| frame.push(levels, values(column, numbers, rows)));
+        frame
+    }
+
     /// The number of values.
     pub fn len(&self) -> usize {
         self.2.len() / 8
@@ -83,8 +94,7 @@ impl Data {
 
 impl Source for Data {
     fn contents(&self, demand: &Demand) -> Result<Contents> {
-        let Self(index, columns, numbers, is_panel, (_, layout)) = self;
-        let rows = numbers.len() / 8 / self.all().filter(|column| matches!(column, Column::Numbers(_))).count().max(1);
+        let (Self(index, columns, numbers, is_panel, (_, layout)), rows) = (self, self.rows());
         let values = |column| values(column, numbers, rows);
         if *is_panel && *layout == Layout::default() && rows > 0 {
             let stamps = match index.first().map(|(_, dates)| values(dates)) {
@@ -102,10 +112,11 @@ impl Source for Data {
                 return Ok(Contents { parts: vec![part], ..Contents::default() });
             }
         }
-        let mut frame = Frame::default();
-        index.iter().for_each(|(name, column)| frame.push_index(name, values(column)));
-        columns.iter().for_each(|(levels, column)| frame.push(levels, values(column)));
-        frame.contents(layout, demand)
+        self.frame().contents(layout, demand)
+    }
+
+    fn contents_by_unit(&self, by: Option<&str>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+        self.frame().contents_by_unit(&self.4.1, by, demand)
     }
 }
 
