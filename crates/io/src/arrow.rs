@@ -199,7 +199,12 @@ fn with_frame<T>(
     then(frame)
 }
 
-pub(crate) fn of_polars(frame: &DataFrame, layout: &Layout, by: By<'_>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+pub(crate) fn of_polars(
+    frame: &DataFrame,
+    layout: &Layout,
+    by: By<'_>,
+    demand: &Demand,
+) -> Result<(Contents, Vec<String>)> {
     let columns = frame.columns().iter().map(|column| Stored::of_polars(column.as_materialized_series().clone()));
     with_frame(columns.collect(), None, "the data", |frame| frame.read(layout, by, demand))
 }

@@ -64,7 +64,14 @@ pub(crate) fn matrix(bytes: Vec<u8>, origin: &Origin, layout: &Layout) -> Result
 }
 
 /// A file in an archive takes the place of the `origin`.
-fn table(bytes: Vec<u8>, origin: &mut Origin, layout: &Layout, demand: &Demand, by: By<'_>, depth: usize) -> Result<(Table, Plan)> {
+fn table(
+    bytes: Vec<u8>,
+    origin: &mut Origin,
+    layout: &Layout,
+    demand: &Demand,
+    by: By<'_>,
+    depth: usize,
+) -> Result<(Table, Plan)> {
     layout.date_format.as_deref().map_or(Ok(()), crate::date_column::check_format)?;
     let (format, task) = (Format::of(&bytes), Task { layout, demand, origin, by });
     let typed = |table: Table| Plan::new(&table, task).map(|plan| (table, plan));

@@ -55,7 +55,12 @@ impl<'a> Frame<'a> {
     }
 
     /// The same for [`Source::contents_by_unit`](coint_core::Source::contents_by_unit).
-    pub fn contents_by_unit(self, layout: &Layout, by: Option<&str>, demand: &Demand) -> Result<(Contents, Vec<String>)> {
+    pub fn contents_by_unit(
+        self,
+        layout: &Layout,
+        by: Option<&str>,
+        demand: &Demand,
+    ) -> Result<(Contents, Vec<String>)> {
         self.read(layout, by.into(), demand)
     }
 

@@ -143,8 +143,9 @@ impl Plan {
         };
         let mut kinds = vec![None; head.columns.len()];
         // In a long table the names come from the keys, and are not known yet.
-        let is_wanted =
-            |value: &&Value| !self.keys.is_empty() || self.unit.is_some() || value.name.as_ref().is_none_or(|name| task.wants(name));
+        let is_wanted = |value: &&Value| {
+            !self.keys.is_empty() || self.unit.is_some() || value.name.as_ref().is_none_or(|name| task.wants(name))
+        };
         for Block { when, values } in &self.blocks {
             values.iter().filter(is_wanted).for_each(|value| kinds[value.column] = Some(Kind::Numbers));
             when.columns().into_iter().for_each(|j| kinds[j] = Some(own(j)));

@@ -93,7 +93,8 @@ impl Reader {
     pub fn bytes(&self, name: &str, bytes: Vec<u8>) -> Result<Ragged> {
         let (bytes, origin) = (std::cell::Cell::new(bytes), Origin::of(name.as_ref()));
         let (layout, origin) = (&self.layout(), &origin);
-        let read = |demand: &Demand| container::contents(bytes.take(), Task { layout, demand, origin, by: By::Nothing });
+        let read =
+            |demand: &Demand| container::contents(bytes.take(), Task { layout, demand, origin, by: By::Nothing });
         self.preparation().ragged(&With(|demand: &Demand| Ok(read(demand)?.0)))
     }
 

@@ -6,7 +6,7 @@ use crate::number::{Decimal, is_number, parse, unflagged};
 use crate::plan::{Block, Plan};
 use crate::strays::undated_row;
 use crate::table::{Cells, Numbers, Table, Task};
-use crate::units::{Unit, sole_name, units};
+use crate::units::{Sorted, Unit, sole_name, units};
 use crate::vocabulary::is_symbol_word;
 use coint_core::{
     Code, Contents, Error, Frequency, Opt, Part, Reading, Result, Stamp, Stated, Warning, counted, extremes, listed,
@@ -23,8 +23,13 @@ pub(crate) fn contents(mut table: Table, mut plan: Plan, task: Task<'_>) -> Resu
     }
     let mut notes = std::mem::take(&mut table.notes);
     notes.append(&mut plan.notes);
-    let mut builder =
-        Builder { task, contents: Contents { notes, ..Contents::default() }, skipped: vec![], used: vec![], members: vec![] };
+    let mut builder = Builder {
+        task,
+        contents: Contents { notes, ..Contents::default() },
+        skipped: vec![],
+        used: vec![],
+        members: vec![],
+    };
     for block in &plan.blocks {
         builder.add(&mut table, &plan, block)?;
     }
@@ -48,8 +53,12 @@ pub(crate) fn contents(mut table: Table, mut plan: Plan, task: Task<'_>) -> Resu
     let mut keys: Vec<String> = labels(used).collect();
     keys.dedup();
     let by = if task.is_by_unit() { keys.remove(0) } else { String::new() };
-    let stated =
-        [(Opt::Date, dates.join(",")), (Opt::By, by), (Opt::Key, keys.join(",")), (Opt::Field, plan.field.unwrap_or_default())];
+    let stated = [
+        (Opt::Date, dates.join(",")),
+        (Opt::By, by),
+        (Opt::Key, keys.join(",")),
+        (Opt::Field, plan.field.unwrap_or_default()),
+    ];
     let stated =
         stated.into_iter().filter(|(_, value)| !value.is_empty()).map(|(option, value)| Stated { option, value });
     contents
@@ -76,9 +85,9 @@ impl Builder<'_> {
     fn add(&mut self, table: &mut Table, plan: &Plan, block: &Block) -> Result<()> {
         let task = self.task;
         let mut stamps = resolve(&block.when, table, task)?;
-        let (mut units, keys) = units(task, table, plan, block, &mut stamps)?;
+        let Sorted { mut units, keys, is_counted } = units(task, table, plan, block, &mut stamps)?;
         let dated = stamps.stamps.iter().flatten().next().is_none_or(|stamp| stamp.is_dated());
-        if !dated {
+        if !(dated || (is_counted && task.is_by_unit())) {
             self.note(Code::Undated, " has no dates, so its rows are taken in order".into());
         }
         self.keep_one_frequency(&mut units, &stamps);
@@ -123,8 +132,11 @@ impl Builder<'_> {
                     sentinel(&values).filter(|&row| task.layout.na.is_empty() && covers(stamp(rows[row])))
                 {
                     let (source, value) = (&task.origin.name, values[row] as f32);
-                    let message =
-                        format!("{source}: `{}` is {value} on {}, far below its other values", shown(), stamp(rows[row]));
+                    let message = format!(
+                        "{source}: `{}` is {value} on {}, far below its other values",
+                        shown(),
+                        stamp(rows[row])
+                    );
                     let help = format!(
                         "use {} if that marks a missing value, or {} if it is real",
                         Opt::Na.set(value),
@@ -246,7 +258,9 @@ impl Builder<'_> {
             return;
         }
         let is_asked = |name: &String| self.task.is_by_unit() && self.task.demand.names(name);
-        let is_code = |(name, numbers): &mut (Option<String>, Numbers)| is_fixed(&numbers.values) && !name.as_ref().is_some_and(is_asked);
+        let is_code = |(name, numbers): &mut (Option<String>, Numbers)| {
+            is_fixed(&numbers.values) && !name.as_ref().is_some_and(is_asked)
+        };
         let mut codes: Vec<String> = columns.extract_if(.., is_code).filter_map(|(name, _)| name).collect();
         codes.retain(|name| !self.task.is_by_unit() || self.task.wants(name));
         if !codes.is_empty() {

@@ -161,8 +161,11 @@ impl Timeline {
     /// The codes in the `unit` column may look like years or counts, and are neither.
     pub fn new(table: &Table, unit: Option<usize>, task: Task<'_>) -> Result<Self> {
         let all = 0..table.columns.len();
-        let could_date = |&j: &usize| Some(j) != unit || table.columns[j].holds_dates() || is_date_word(table.columns[j].name());
-        let candidates: Vec<Candidate> = all.clone().filter(could_date).filter_map(|j| Candidate::of(table, j, task)).collect();
+        let is_unit = |j: usize| Some(j) == unit || (task.by == By::SoleKey && is_key_word(table.columns[j].name()));
+        let could_date =
+            |&j: &usize| !is_unit(j) || table.columns[j].holds_dates() || is_date_word(table.columns[j].name());
+        let candidates: Vec<Candidate> =
+            all.clone().filter(could_date).filter_map(|j| Candidate::of(table, j, task)).collect();
         let whens = match task.layout.date.is_empty() {
             true => inferred(table, &candidates, unit, task)?,
             false => stated(table, task)?,
@@ -179,9 +182,9 @@ impl Timeline {
                 && (own.name() == "Unnamed: 0"
                     || (is_leading && has_time && own.name().is_empty() && counts(own, false))
                     || (j == 0 && has_time && is_row_number_word(own.name()))
- || (j == 0 && first.is_some() && counts(own, false)));
+                    || (j == 0 && first.is_some() && counts(own, false)));
             // Where the rows go date by date, the codes of the units count up too.
-            let could_be_unit = Some(j) == unit || (task.by == By::SoleKey && is_key_word(own.name()));
+            let could_be_unit = is_unit(j) || (task.by == By::SoleKey && own.is_index);
             !dating.contains(&j)
                 && !could_be_unit
                 && (is_date || is_row_number)

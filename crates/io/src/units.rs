@@ -21,14 +21,17 @@ pub(crate) struct Unit {
     pub rows: Vec<usize>,
 }
 
-/// The rows of each unit, and the key columns, of which the first names the members of a panel. Undated units are aligned by their counter, or else by their order.
-pub(crate) fn units(
-    task: Task<'_>,
-    table: &Table,
-    plan: &Plan,
-    block: &Block,
-    stamps: &mut Stamps,
-) -> Result<(Vec<Unit>, Vec<usize>)> {
+/// The rows of a table by unit.
+pub(crate) struct Sorted {
+    pub units: Vec<Unit>,
+    /// The key columns. In a panel, the first names its members.
+    pub keys: Vec<usize>,
+    /// Whether a counter, and not their order, says when undated rows were observed.
+    pub is_counted: bool,
+}
+
+/// Undated units are aligned by their counter, or else by their order.
+pub(crate) fn units(task: Task<'_>, table: &Table, plan: &Plan, block: &Block, stamps: &mut Stamps) -> Result<Sorted> {
     let is_undated = matches!(block.when, When::Rows(_)) && table.start.is_none();
     let counter = block
         .when
@@ -54,8 +57,9 @@ pub(crate) fn units(
         refuse_stacked(table, plan, task)?;
     }
     let is_time = counter.is_some_and(|column| is_date_word(column.name())) && !task.layout.has_no_key();
+    let is_counted = counts.is_some() && (is_time || !keys.columns.is_empty());
     match counts {
-        Some(counts) if is_time || !keys.columns.is_empty() => *stamps = counts,
+        Some(counts) if is_counted => *stamps = counts,
         _ if is_undated && !keys.columns.is_empty() => {
             let mut seen = vec![0; keys.units.count];
             for (stamp, &unit) in stamps.stamps.iter_mut().zip(&keys.units.of) {
@@ -91,7 +95,7 @@ pub(crate) fn units(
             return Err(Error::input(message, "name the series on each of its rows"));
         }
     }
-    Ok((units, columns))
+    Ok(Sorted { units, keys: columns, is_counted })
 }
 
 /// The column that names the members of a panel: the stated one, or else the only one of the `keys`.
@@ -120,7 +124,8 @@ pub(crate) fn counter(table: &Table, unit: Option<usize>, task: Task<'_>) -> Opt
         let is_free = own.is_whole() && Some(j) != unit && !is_key_word(name) && !task.demand.names(name);
         let is_counting = j < COUNTER_COLUMNS && counts(own, true);
         let is_row_number = !own.is_index && is_row_number_word(name);
-        (is_free && (is_named || own.is_index || is_counting)).then_some((is_named && counts(own, true), is_named, !is_row_number, own.is_index, j))
+        let rank = (is_named && counts(own, true), is_named, !is_row_number, own.is_index, j);
+        (is_free && (is_named || own.is_index || is_counting)).then_some(rank)
     };
     (0..table.columns.len()).filter_map(merit).max().map(|(.., j)| j)
 }

@@ -2,7 +2,7 @@
 //!
 //!     cargo run --release -p coint-panel --example panel_rates -- [SAMPLES [STUDIES [DESIGN…]]]
 //!
-//! The studies are any of `level,power,slopes`.
+//! The studies are any of `level,weak,sparse,reversed,slopes`.
 
 #[path = "../tests/designs/mod.rs"]
 mod designs;
@@ -58,29 +58,47 @@ fn cointegration(found: &PanelFindings) -> Events {
 }
 
 fn events(study: &str, design: &Design, seed: u64) -> Result<Events> {
-    let run = |panel: LongPanel| PanelTest { draws: Some(99), run: Run::seeded(seed), ..Default::default() }.run(&panel);
+    let run =
+        |panel: LongPanel| PanelTest { draws: Some(99), run: Run::seeded(seed), ..Default::default() }.run(&panel);
     Ok(match study {
         "level" => {
             let found = run(design.panel(0, seed))?;
             let any = found.units.iter().any(|unit| unit.cointegrated == Some(true));
-            [unit_root(&found), cointegration(&found), vec![("any unit", f64::from(any)), ("CD", rejects(&found.dependence)), ("lags", found.lag_choice.lags as f64 / 100.0)]].concat()
+            let others = vec![("any unit", f64::from(any)), ("CD", rejects(&found.dependence))];
+            [unit_root(&found), cointegration(&found), others].concat()
         }
-        // A third of the pull that the slopes get, since every test finds that much.
-        "power" => {
-            let weak = Design { pull: design.pull / 3.0, ..*design };
+        // Half the usual pull in all units.
+        "weak" => {
+            let weak = Design { pull: design.pull / 2.0, ..*design };
             [unit_root(&run(weak.stationary(seed))?), cointegration(&run(weak.panel(design.units, seed))?)].concat()
+        }
+        // Twice the usual pull in a quarter of the units.
+        "sparse" => cointegration(&run(Design { pull: design.pull * 2.0, ..*design }.panel(design.units / 4, seed))?),
+        // The same weak relation, with a first variable that is a walk and leaves the adjustment to another.
+        "reversed" => {
+            let panel = Design { pull: design.pull / 2.0, ..*design }.panel(design.units, seed);
+            let order: Vec<usize> = (0..=design.regressors).rev().collect();
+            cointegration(&run(LongPanel::new(panel.units().iter().map(|(name, own)| (name, own.take(&order))))?)?)
         }
         _ => {
             let found = run(design.panel(design.units, seed))?;
-            let methods = [("PMG", &found.pmg), ("mean group", &found.mean_group), ("CCE", &found.cce), ("static", &found.r#static)];
+            let methods = [
+                ("PMG", &found.pmg),
+                ("mean group", &found.mean_group),
+                ("CCE", &found.cce),
+                ("static", &found.r#static),
+            ];
             let misses = methods.map(|(name, own)| {
                 let interval = &own.as_ref().expect("two variables").slopes_interval;
                 (name, f64::from(!(interval.lower[0]..=interval.upper[0]).contains(&SLOPE)))
             });
             let rank = found.cointegration.as_ref().map_or(0, |tests| tests.rank);
-            let others = [("shared slopes", found.shared_slopes.as_ref().map_or(0.0, rejects)), ("rank above 1", f64::from(rank > 1)), ("CD", rejects(&found.dependence))];
-            let w = methods.map(|(_, own)| ("w", own.as_ref().unwrap().standard_errors[0].min(1.0)));
-            [&misses[..], &others, &w, &cointegration(&found)].concat()
+            let others = [
+                ("shared slopes", found.shared_slopes.as_ref().map_or(0.0, rejects)),
+                ("rank above 1", f64::from(rank > 1)),
+                ("CD", rejects(&found.dependence)),
+            ];
+            [&misses[..], &others].concat()
         }
     })
 }
@@ -89,13 +107,21 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let samples = arguments.first().map_or(400, |count| count.parse().expect("a number of samples"));
     let chosen = arguments.get(2..).unwrap_or_default();
-    let designs: Vec<_> = DESIGNS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|own| own == name)).collect();
-    for study in arguments.get(1).map_or("level,power,slopes", String::as_str).split(',') {
-        let measure = |(_, design): &&(&str, Design)| Run::default().map(study, samples, |seed| events(study, design, seed as u64));
+    let designs: Vec<_> =
+        DESIGNS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|own| own == name)).collect();
+    for study in arguments.get(1).map_or("level,weak,sparse,reversed,slopes", String::as_str).split(',') {
+        let measure = |(_, design): &&(&str, Design)| {
+            Run::default().map(study, samples, |seed| events(study, design, seed as u64))
+        };
         let found = designs.iter().map(measure).collect::<Result<Vec<_>>>()?;
-        println!("{study:14}{}{:>12}", designs.iter().map(|(name, _)| format!("{name:>12}")).collect::<String>(), "mean");
+        println!(
+            "{study:14}{}{:>12}",
+            designs.iter().map(|(name, _)| format!("{name:>12}")).collect::<String>(),
+            "mean"
+        );
         for (i, (name, _)) in found[0][0].iter().enumerate() {
-            let mut shares: Vec<f64> = found.iter().map(|own| own.iter().map(|events| events[i].1).sum::<f64>() / samples as f64).collect();
+            let mut shares: Vec<f64> =
+                found.iter().map(|own| own.iter().map(|events| events[i].1).sum::<f64>() / samples as f64).collect();
             shares.push(shares.iter().sum::<f64>() / shares.len() as f64);
             println!("{name:14}{}", shares.iter().map(|share| format!("{:12.1}", 100.0 * share)).collect::<String>());
         }

@@ -16,15 +16,15 @@ use std::ops::ControlFlow;
 const TESTS: usize = 12;
 /// The sign that makes large values of each reject.
 const SIGNS: [f64; TESTS] = [1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0];
-/// Pedroni's group ADF; see the manual for the measurements behind that choice.
-const DECIDING: usize = 6;
+/// Westerlund's Ga; see the manual for the measurements behind that choice.
+const DECIDING: usize = 8;
 /// A close call gets so many times the usual draws.
 const CLOSE_CALL_RUNS: usize = 10;
 
 /// The tests whose null hypothesis is that no unit has a long-run relation.
 #[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct PanelCointegration {
-    /// The test to act on, which is Pedroni's group ADF.
+    /// The test to act on, which is Westerlund's Ga.
     pub test: Test,
     /// The tests on the residuals of the regressions in levels.
     pub pedroni: Pedroni,
@@ -49,7 +49,7 @@ fn statistics(members: &Members<'_>, paths: Paths<'_>, lags: usize, bandwidth: u
     }
     let all = pedroni::statistics(&residual).into_iter().chain(westerlund::statistics(&correcting));
     let signed = all.chain([mean(traces.into_iter())]).zip(SIGNS).map(|(statistic, sign)| statistic * sign);
-    signed.chain(residual.iter().map(|unit| -unit.augmented.t_ratio())).collect()
+    signed.chain(correcting.iter().map(|unit| -unit.scaled_adjustment())).collect()
 }
 
 /// The tests, and the statistic and p-value of each unit. The draws come from a VAR in changes.
@@ -76,7 +76,9 @@ pub(crate) fn test(
             units.add(&draw[TESTS..]);
             ControlFlow::Continue(())
         })?;
-        let test = |i: usize| Test::simulated(SIGNS[i] * found[i], (1 + exceedances[i]) as f64 / (1 + draws) as f64, draws, *level);
+        let test = |i: usize| {
+            Test::simulated(SIGNS[i] * found[i], (1 + exceedances[i]) as f64 / (1 + draws) as f64, draws, *level)
+        };
         Result::<[Test; TESTS]>::Ok(std::array::from_fn(test))
     };
     let usual = settings.fixed_draws();

@@ -27,7 +27,12 @@ fn cross_products(members: &Members<'_>, mut residuals: impl FnMut(usize) -> Vec
 ///
 /// The null hypothesis is independence, so here alone each unit has signs of its own. Its draws are an autoregression,
 /// since persistent residuals show large correlations by chance, and the textbook p-value takes those for dependence.
-pub(crate) fn test(members: &Members<'_>, residuals: &[Panel], lags: usize, settings: &PanelTest) -> Result<(Test, f64)> {
+pub(crate) fn test(
+    members: &Members<'_>,
+    residuals: &[Panel],
+    lags: usize,
+    settings: &PanelTest,
+) -> Result<(Test, f64)> {
     let mut present = vec![0.0; members.calendar.len()];
     members.all.iter().flat_map(|member| &member.dates).for_each(|&date| present[date] += 1.0);
     let pairs: f64 = present.iter().map(|units| units * (units - 1.0) / 2.0).sum();
@@ -35,9 +40,11 @@ pub(crate) fn test(members: &Members<'_>, residuals: &[Panel], lags: usize, sett
         let help = format!("check that {} names the units, and {} the column of time", Opt::By, Opt::Date);
         return Err(Error::input("no two units have a date in common", help));
     }
-    let found = cross_products(members, |unit| residuals[unit].column(0).iter().copied().map(Lanes::splat).collect()).0[0];
+    let found =
+        cross_products(members, |unit| residuals[unit].column(0).iter().copied().map(Lanes::splat).collect()).0[0];
     let PanelTest { draws, level, run, .. } = settings;
-    let fitted = |unit: usize| UnitProcess::new(&residuals[unit], Deterministic::None, lags, &[0.0], |own| own.unrestricted());
+    let fitted =
+        |unit: usize| UnitProcess::new(&residuals[unit], Deterministic::None, lags, &[0.0], |own| own.unrestricted());
     let processes = run.map("fitting each unit", residuals.len(), fitted)?;
     let sampler = Statistics(1, |rng: &mut _| {
         let drawn = |unit: usize| {
@@ -49,5 +56,8 @@ pub(crate) fn test(members: &Members<'_>, residuals: &[Panel], lags: usize, sett
     });
     let statistic = found / pairs.sqrt();
     let textbook = Test::new(statistic, 2.0 * normal_sf(statistic.abs()));
-    Ok((textbook.decided_by(bootstrap_test(run, Stream::Signs, &sampler, found.abs(), *draws, *level)?), (found / pairs).clamp(-1.0, 1.0)))
+    Ok((
+        textbook.decided_by(bootstrap_test(run, Stream::Signs, &sampler, found.abs(), *draws, *level)?),
+        (found / pairs).clamp(-1.0, 1.0),
+    ))
 }

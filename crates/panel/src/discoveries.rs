@@ -26,10 +26,12 @@ impl UnitDraws {
     /// unit's statistic is standardised by its own draws, and then ranked among those of all units.
     pub fn p_values(mut self, observed: &[f64]) -> Vec<f64> {
         let standardise = |(unit, observed): (usize, &f64)| {
-            let own: Vec<f64> = self.values[unit..].iter().step_by(self.units).copied().filter(|x| x.is_finite()).collect();
+            let own: Vec<f64> =
+                self.values[unit..].iter().step_by(self.units).copied().filter(|x| x.is_finite()).collect();
             let centre = coint_linalg::mean(&own);
             let spread = (own.iter().map(|x| (x - centre).powi(2)).sum::<f64>() / own.len() as f64).sqrt();
-            let score = |value: f64, failed: f64| Some((value - centre) / spread).filter(|z| !z.is_nan()).unwrap_or(failed);
+            let score =
+                |value: f64, failed: f64| Some((value - centre) / spread).filter(|z| !z.is_nan()).unwrap_or(failed);
             self.values[unit..].iter_mut().step_by(self.units).for_each(|value| *value = score(*value, f64::MAX));
             score(*observed, f64::MIN)
         };

@@ -50,7 +50,8 @@ impl UnitProcess {
         // The relations cannot drift: d − Dβ(β'Dβ)⁻¹β'd, with the variances of the shocks in D.
         let mut drift = Mat::from_fn(series.series(), 1, |j, _| drift[j]);
         if dynamics.rank() > 0 {
-            let variances: Vec<f64> = shocks.transpose().column_lengths().iter().map(|length| length * length).collect();
+            let variances: Vec<f64> =
+                shocks.transpose().column_lengths().iter().map(|length| length * length).collect();
             let weighted = dynamics.beta.rows_scaled(&variances);
             if let Some(inverse) = inverse(dynamics.beta.t_times(&weighted).as_ref()) {
                 drift -= weighted.times(inverse.times(dynamics.beta.t_times(&drift)));
@@ -75,7 +76,9 @@ impl UnitProcess {
             || {
                 for step in 0..steps {
                     let sign = sign(lags + step);
-                    for ((change, &shock), &push) in change.iter_mut().zip(self.shocks.col_as_slice(step)).zip(&self.push) {
+                    for ((change, &shock), &push) in
+                        change.iter_mut().zip(self.shocks.col_as_slice(step)).zip(&self.push)
+                    {
                         one_at_a_time();
                         *change = sign.mul_add(Lanes::splat(shock), Lanes::splat(push));
                     }

@@ -7,7 +7,10 @@ use coint_core::{Chart, Figure, Layer, format_p_value};
 const MOST_CHARTS: usize = 24;
 
 pub(crate) fn all(findings: &PanelFindings) -> Vec<Figure> {
-    [Some(gaps(findings)), findings.cointegration.as_ref().map(|_| units(findings)), slopes(findings)].into_iter().flatten().collect()
+    [Some(gaps(findings)), findings.cointegration.as_ref().map(|_| units(findings)), slopes(findings)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The residuals of each unit, or of those with the strongest evidence. A relation has a shaded background.
@@ -45,8 +48,8 @@ const PLACE: &str = "place in the table of units";
 
 fn units(findings: &PanelFindings) -> Figure {
     let mean = findings.cointegration.iter().flat_map(|tests| across(findings).map(|x| (x, tests.test.statistic)));
-    let chart = Chart::new("The test of no cointegration in each unit", PLACE, "ADF of the gap");
-    let chart = chart.with("group ADF", Layer::Guide(mean.collect()));
+    let chart = Chart::new("The test of no cointegration in each unit", PLACE, "scaled adjustment");
+    let chart = chart.with("their mean, Ga", Layer::Guide(mean.collect()));
     Figure::stacked("units", [by_unit(findings, chart, |unit| unit.statistic.unwrap_or(f64::NAN))])
 }
 

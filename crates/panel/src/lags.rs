@@ -68,7 +68,9 @@ pub(crate) fn choose(rule: Lags, members: &Members<'_>, variables: &[usize], run
         _ => ("Akaike's criterion", |_| 2.0),
     };
     let criterion = |lags: usize| {
-        let of = |own: &Evidence| own.observations * own.ln_dets[lags - 1] + penalty(own.observations) * (count * count * lags) as f64;
+        let of = |own: &Evidence| {
+            own.observations * own.ln_dets[lags - 1] + penalty(own.observations) * (count * count * lags) as f64
+        };
         found.iter().map(of).sum::<f64>()
     };
     let least = if rule == Lags::Auto { 2 } else { 1 };

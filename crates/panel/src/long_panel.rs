@@ -1,4 +1,4 @@
-use coint_core::{Code, Error, Opt, Panel, Result, Stamp, Warning, counted, listed};
+use coint_core::{Code, Error, Opt, Panel, Result, Stamp, Warning, listed};
 
 /// Of the warnings of one kind about single units, so many are given in full.
 const MOST_NOTES: usize = 3;
@@ -34,8 +34,12 @@ impl LongPanel {
             let position = |variable: &String| panel.names().iter().position(|own| own == variable);
             let order: Option<Vec<usize>> = model.names().iter().map(position).collect();
             let Some(order) = order.filter(|order| order.len() == panel.series()) else {
-                let message = format!("`{name}` has {}, and `{first}` has {}", listed(panel.names()), listed(model.names()));
-                return Err(Error::input(message, format!("select the variables that all units have with {}", Opt::Columns)));
+                let message =
+                    format!("`{name}` has {}, and `{first}` has {}", listed(panel.names()), listed(model.names()));
+                return Err(Error::input(
+                    message,
+                    format!("select the variables that all units have with {}", Opt::Columns),
+                ));
             };
             if panel.stamps()[0].is_dated() != model.stamps()[0].is_dated() {
                 return Err(Error::input(format!("only one of `{first}` and `{name}` has dates"), "date all units"));
@@ -65,7 +69,8 @@ impl LongPanel {
 /// The dates on which any unit has a row, in order.
 pub(crate) fn calendar<'a>(units: impl Iterator<Item = &'a [Stamp]>) -> Vec<Stamp> {
     let mut last: &[Stamp] = &[];
-    let mut all: Vec<Stamp> = units.filter(|&own| std::mem::replace(&mut last, own) != own).flatten().copied().collect();
+    let mut all: Vec<Stamp> =
+        units.filter(|&own| std::mem::replace(&mut last, own) != own).flatten().copied().collect();
     all.sort();
     all.dedup();
     all
@@ -129,8 +134,11 @@ impl Skipped {
         match self.0.iter().max_by_key(|(_, units)| units.len()) {
             _ if remain.len() >= 2 => Ok(()),
             Some((Reason { cause, help }, units)) => {
-                let (left, all) = (remain.len(), counted(remain.len() + self.names().len(), "unit"));
-                let message = format!("a panel needs two units, and {left} of {all} can be used: in {}, {cause}", listed(units));
+                let message = match (remain.next(), &self.0[..]) {
+                    (None, [_]) => format!("in every unit, {cause}"),
+                    (None, _) => format!("no unit can be used: in {}, {cause}", listed(units)),
+                    (Some(only), _) => format!("only the unit `{only}` can be used: in {}, {cause}", listed(units)),
+                };
                 Err(Error::input(message, help))
             }
             None => {

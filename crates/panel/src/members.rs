@@ -66,7 +66,10 @@ fn check(given: &Panel, terms: Deterministic, lags: usize) -> std::result::Resul
     let needed = least_rows(given.series(), terms, lags);
     if given.rows() < needed {
         let cause = format!("there are fewer than the {needed} rows that the model needs with {}", Opt::Lags.set(lags));
-        return Err(Reason { cause, help: Error::TooFewRows { rows: given.rows(), needed, purpose: String::new() }.help() });
+        return Err(Reason {
+            cause,
+            help: Error::TooFewRows { rows: given.rows(), needed, purpose: String::new() }.help(),
+        });
     }
     let fit = || design(&undated(given.names(), given.columns())?, terms, lags)?.regress();
     fit().map(drop).map_err(Reason::from)
@@ -87,7 +90,9 @@ impl<'a> Members<'a> {
             Ok(series.map(|series| Member { name, given, series, dates: vec![] }))
         };
         let (mut all, mut skipped) = (vec![], panel.skipped.clone());
-        for (found, (name, _)) in run.map("checking the units", panel.units.len(), member)?.into_iter().zip(&panel.units) {
+        for (found, (name, _)) in
+            run.map("checking the units", panel.units.len(), member)?.into_iter().zip(&panel.units)
+        {
             found.map_or_else(|reason| skipped.add(name, reason), |member| all.push(member));
         }
         Self { all, calendar: vec![], terms, skipped, term_columns: vec![] }.placed()

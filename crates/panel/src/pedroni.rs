@@ -32,7 +32,7 @@ pub(crate) struct Terms {
     rows: f64,
     /// Σ(e_{t−1}Δe_t − λ), Σe²_{t−1} and σ², with λ = (σ² − s²)/2 from the errors of e_t = γe_{t−1} + u_t.
     corrected: Pull,
-    pub augmented: Pull,
+    augmented: Pull,
     /// 1/L₁₁², where L₁₁² is the long-run variance of Δy given Δx.
     weight: Lanes,
 }
@@ -46,7 +46,8 @@ impl Terms {
         let variance = long_run_variance(&errors, bandwidth);
         let bias = (variance * errors.len() as f64 - dot(&errors, &errors)) * 0.5;
 
-        let columns: Vec<_> = (1..lags).map(|lag| gap.change(lag, lags)).chain([gap.level(lags), gap.change(0, lags)]).collect();
+        let columns: Vec<_> =
+            (1..lags).map(|lag| gap.change(lag, lags)).chain([gap.level(lags), gap.change(0, lags)]).collect();
         // A trend in the levels is a constant in the changes.
         let mut changes: Vec<_> = members.term_columns(rows - 1).into_iter().rev().skip(1).collect();
         changes.extend(paths[1..].iter().map(|x| x.change(0, 1)));

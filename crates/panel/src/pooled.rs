@@ -35,7 +35,8 @@ impl LongRun {
 
     /// The gap y − θ'x, the adjustment to it, and the residuals.
     fn fit(&self, slopes: &[Lanes]) -> (Vec<Lanes>, Lanes, Vec<Lanes>) {
-        let (gap, change) = (less(self.triangle.row(slopes.len()), &self.x(), slopes), self.triangle.row(slopes.len() + 1));
+        let (gap, change) =
+            (less(self.triangle.row(slopes.len()), &self.x(), slopes), self.triangle.row(slopes.len() + 1));
         let adjustment = dot(&gap, change) / dot(&gap, &gap);
         let residuals = less(change, &[&gap], &[adjustment]);
         (gap, adjustment, residuals)
@@ -96,7 +97,8 @@ impl Pooled {
             if !best.gain.0.iter().any(|&gain| gain > tolerance) {
                 break;
             }
-            let next = Self::at(units, best.slopes.iter().zip(&best.step).map(|(&slope, &step)| slope + step).collect());
+            let next =
+                Self::at(units, best.slopes.iter().zip(&best.step).map(|(&slope, &step)| slope + step).collect());
             for lane in 0..LANES {
                 if next.likelihood_ratio.0[lane] <= best.likelihood_ratio.0[lane] && next.gain.0[lane].is_finite() {
                     best.copy_lane(&next, lane);
@@ -111,7 +113,9 @@ impl Pooled {
     fn copy_lane(&mut self, other: &Self, lane: usize) {
         let own = self.slopes.iter_mut().chain(&mut self.covariance).chain(&mut self.step);
         let others = other.slopes.iter().chain(&other.covariance).chain(&other.step);
-        let pairs = own.chain([&mut self.likelihood_ratio, &mut self.gain]).zip(others.chain([&other.likelihood_ratio, &other.gain]));
+        let pairs = own
+            .chain([&mut self.likelihood_ratio, &mut self.gain])
+            .zip(others.chain([&other.likelihood_ratio, &other.gain]));
         pairs.for_each(|(own, other)| own.0[lane] = other.0[lane]);
     }
 
@@ -141,7 +145,8 @@ impl Pooled {
                 }
             }
         }
-        let error = |row: &[Lanes]| root(scores.chunks(count).fold(Lanes::ZERO, |sum, score| sum + squared(dot(row, score))));
+        let error =
+            |row: &[Lanes]| root(scores.chunks(count).fold(Lanes::ZERO, |sum, score| sum + squared(dot(row, score))));
         self.covariance.chunks(count).map(error).collect()
     }
 

@@ -29,7 +29,8 @@ impl LongPanel {
     /// Each unit is prepared by itself, so that lags and changes never reach into another. A date that a unit lacks
     /// between its first and its last, and that another has, counts as a blank.
     pub fn read(by: Option<&str>, data: &Preparation, source: &(impl Source + ?Sized)) -> Result<Self> {
-        let (Contents { parts, unread, notes, readings, .. }, owners) = source.contents_by_unit(by, &data.demands()?)?;
+        let (Contents { parts, unread, notes, readings, .. }, owners) =
+            source.contents_by_unit(by, &data.demands()?)?;
         let (variables, unread) = (distinct(parts.iter().flat_map(|part| &part.names)), distinct(&unread));
         if variables.is_empty() {
             // No column was wanted, and the preparation knows which name is wrong.
@@ -81,7 +82,8 @@ fn too_few_values(cause: &str) -> Reason {
 fn scarce<'a>(variables: &'a [String], parts: &[Part], data: &Preparation) -> Result<Option<&'a String>> {
     let period = |text: &Option<String>| text.as_ref().map(|text| Period::parse(text, parts[0].stamps[0].is_dated()));
     let (from, to) = (period(&data.from).transpose()?, period(&data.to).transpose()?);
-    let is_inside = |stamp: Stamp| from.is_none_or(|from| from.has_started(stamp)) && to.is_none_or(|to| !to.has_ended(stamp));
+    let is_inside =
+        |stamp: Stamp| from.is_none_or(|from| from.has_started(stamp)) && to.is_none_or(|to| !to.has_ended(stamp));
     let values = |variable: &String| {
         let of_part = |part: &Part| {
             let column = &part.columns[part.names.iter().position(|name| name == variable)?];
@@ -104,10 +106,18 @@ fn completed(own: Ragged, dates: &[Stamp], missing: Missing) -> Result<Panel> {
     let (rows, count) = (places(own.stamps(), dates), own.names().len());
     let span = &dates[rows[0]..=rows[rows.len() - 1]];
     if missing == Missing::ShortGaps && 3 * rows.len() < 2 * span.len() {
-        let message = format!("only {} of the {} dates that the units have between {} and {} have a row", rows.len(), span.len(), span[0], span[span.len() - 1]);
+        let message = format!(
+            "only {} of the {} dates that the units have between {} and {} have a row",
+            rows.len(),
+            span.len(),
+            span[0],
+            span[span.len() - 1]
+        );
         let help = format!(
             "if the units differ in frequency or in their day of the period, use {}; else {} or {}",
-            Opt::Resample, Opt::Missing.set("drop"), Opt::Missing.set("fill")
+            Opt::Resample,
+            Opt::Missing.set("drop"),
+            Opt::Missing.set("fill")
         );
         return Err(Error::input(message, help));
     }

@@ -71,7 +71,8 @@ impl<'a> ErrorCorrection<'a> {
         // A trend is the second term, and moves among the levels.
         let kept = if self.has_trend { 1 } else { short_run };
         let order = (kept + trend..self.x_changes.end).chain([last]).chain(levels).chain((1..2).take(trend));
-        let mut spectrum = Spectrum::new(Blocks { regressors: short_run - kept - trend, left: count, right: count + trend });
+        let mut spectrum =
+            Spectrum::new(Blocks { regressors: short_run - kept - trend, left: count, right: count + trend });
         spectrum.load_factor(self.triangle.reordered(kept, order).batch());
         spectrum.log_sum(rank..count) * self.observations as f64
     }

@@ -91,7 +91,9 @@ impl UnitSlopes {
         let start = |j: usize| {
             let median = quantile(self.dynamic.iter().map(|unit| unit[j].0[0]), 0.5);
             let of_unit = |lane: usize| self.dynamic[(lane - 3) * self.dynamic.len() / (LANES - 3)][j].0[0];
-            Lanes::from_fn(|lane| [in_levels[j].0[0], dynamic[j].0[0], median].get(lane).copied().unwrap_or_else(|| of_unit(lane)))
+            Lanes::from_fn(|lane| {
+                [in_levels[j].0[0], dynamic[j].0[0], median].get(lane).copied().unwrap_or_else(|| of_unit(lane))
+            })
         };
         (0..dynamic.len()).map(start).collect()
     }
@@ -134,7 +136,8 @@ fn draws(
 ) -> Result<Vec<Vec<f64>>> {
     // The series have lost their trends, so the relation has none.
     let rows = members.variables() + usize::from(members.terms == Deterministic::Trend);
-    let relation = |unit: usize| Mat::from_fn(rows, 1, |i, _| if i == 0 { 1.0 } else { -truths[unit].get(i - 1).unwrap_or(&0.0) });
+    let relation =
+        |unit: usize| Mat::from_fn(rows, 1, |i, _| if i == 0 { 1.0 } else { -truths[unit].get(i - 1).unwrap_or(&0.0) });
     let models = systems(members, lags, &settings.run, |unit, own| own.fit(relation(unit)))?;
     let sampler = Statistics(width, |rng: &mut _| {
         let signs = signs(members.calendar.len(), rng);
@@ -162,7 +165,8 @@ pub(crate) fn estimate(members: &Members<'_>, lags: usize, averaged: &[usize], s
     let averaged = if own.augmented.is_empty() { &[] } else { averaged };
     // The means, and then the pooled slopes, their errors and their likelihood ratio.
     let all = |own: &UnitSlopes, pooled: &Pooled, paths: Paths<'_>| {
-        [own.means(), pooled.slopes.clone(), pooled.errors(members, paths, lags), vec![pooled.likelihood_ratio]].concat()
+        [own.means(), pooled.slopes.clone(), pooled.errors(members, paths, lags), vec![pooled.likelihood_ratio]]
+            .concat()
     };
     let pooled = Pooled::highest(&own.long_runs, own.starts());
     let found = of_data(&all(&own, &pooled, &sample));
@@ -175,7 +179,8 @@ pub(crate) fn estimate(members: &Members<'_>, lags: usize, averaged: &[usize], s
         let [start, _] = group_mean(&drawn.in_levels);
         all(&drawn, &Pooled::new(&drawn.long_runs, start, DRAW_TOLERANCE), paths)
     };
-    let mut drawn = draws(members, lags, &vec![of_data(&pooled.slopes); units], settings, Statistics(found.len(), of_draw))?;
+    let mut drawn =
+        draws(members, lags, &vec![of_data(&pooled.slopes); units], settings, Statistics(found.len(), of_draw))?;
     let exceedances = drawn.iter().filter(|draw| draw[last] >= found[last] || draw[last].is_nan()).count();
     let shared = Test::simulated(found[last], (1 + exceedances) as f64 / (1 + drawn.len()) as f64, drawn.len(), *level);
 
@@ -194,9 +199,18 @@ pub(crate) fn estimate(members: &Members<'_>, lags: usize, averaged: &[usize], s
         drawn = draws(members, lags, &own.shrunk(&pooled.slopes), settings, Statistics(means, of_draw))?;
     }
     let mean = |method: usize| from(2 * count * method, &drawn, differing);
-    let unit = |(long_run, slopes): (&LongRun, &Vec<Lanes>)| (long_run.triangle.pull(count + 1, 1).coefficient().0[0], of_data(slopes));
+    let unit = |(long_run, slopes): (&LongRun, &Vec<Lanes>)| {
+        (long_run.triangle.pull(count + 1, 1).coefficient().0[0], of_data(slopes))
+    };
     let units = own.long_runs.iter().zip(&own.dynamic).map(unit).collect();
-    Ok(Slopes { pmg, mean_group: mean(0), in_levels: mean(1), cce: (!averaged.is_empty()).then(|| mean(2)), shared, units })
+    Ok(Slopes {
+        pmg,
+        mean_group: mean(0),
+        in_levels: mean(1),
+        cce: (!averaged.is_empty()).then(|| mean(2)),
+        shared,
+        units,
+    })
 }
 
 /// |t| in the `draws`, each an estimate of 0 with its error.
@@ -217,8 +231,11 @@ fn ratios(error: f64, mut draws: Vec<(f64, f64)>, differing: Option<usize>, rng:
 }
 
 fn with_intervals(slopes: impl Iterator<Item = ((f64, f64), Vec<f64>)>, level: Level) -> PanelSlopes {
-    let (estimates, found): (Vec<(f64, f64)>, Vec<_>) =
-        slopes.map(|((slope, error), ratios)| ((slope, error), studentised(slope, error.max(f64::MIN_POSITIVE), ratios, level))).unzip();
+    let (estimates, found): (Vec<(f64, f64)>, Vec<_>) = slopes
+        .map(|((slope, error), ratios)| {
+            ((slope, error), studentised(slope, error.max(f64::MIN_POSITIVE), ratios, level))
+        })
+        .unzip();
     let (slopes, textbook_errors): (Vec<f64>, _) = estimates.into_iter().unzip();
     let ends = |sign: f64| slopes.iter().zip(&found).map(|(slope, own)| slope + sign * own.half_width).collect();
     PanelSlopes {

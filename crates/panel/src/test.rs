@@ -3,10 +3,13 @@ use crate::draws::{observed, of_data};
 use crate::long_panel::of_units;
 use crate::members::{Member, Members};
 use crate::regressions::in_levels;
-use crate::{LongPanel, PanelCointegration, PanelRoot, PanelSlopes, cointegration, dependence, lags, slopes, unit_roots};
+use crate::{
+    LongPanel, PanelCointegration, PanelRoot, PanelSlopes, cointegration, dependence, lags, slopes, unit_roots,
+};
 use coint_bootstrap::INTERVAL_DRAWS;
 use coint_core::{
-    Code, Error, Frequency, Level, Opt, Panel, Preparation, Result, Sample, Source, Stamp, Test, Warning, ensure, listed,
+    Code, Error, Frequency, Level, Opt, Panel, Preparation, Result, Sample, Source, Stamp, Test, Warning, ensure,
+    listed,
 };
 use coint_monte_carlo::{Run, check_draws, draws_for};
 use coint_single_equation::Deterministic;
@@ -61,7 +64,7 @@ pub struct UnitRelation {
     pub end: Stamp,
     /// The number of its dates.
     pub rows: usize,
-    /// The ADF t-ratio of the residuals of its regression in levels.
+    /// Its scaled adjustment, whose mean over the units is Westerlund's Ga.
     pub statistic: Option<f64>,
     /// That of no cointegration in this unit, taken alone.
     pub p_value: Option<f64>,
@@ -133,9 +136,11 @@ pub(crate) fn check_defined(members: &Members<'_>, panel: &[f64], units: &[f64])
     }
     let named = members.all.iter().zip(units).filter(|(_, value)| !value.is_finite()).map(|(member, _)| member.name);
     let names: Vec<&String> = named.collect();
-    let place = if names.is_empty() { "some unit".into() } else { listed(&names) };
-    let help = format!("use other {}, or fewer {}", Opt::Columns, Opt::Lags);
-    Err(Error::input(format!("in {place}, a regression fits exactly, so the result is undefined"), help))
+    let message = match names.is_empty() {
+        true => "the pooled estimates are undefined, as when the variables differ vastly in size".into(),
+        false => format!("in {}, a regression fits exactly, so the result is undefined", listed(&names)),
+    };
+    Err(Error::input(message, format!("use other {}, or fewer {}", Opt::Columns, Opt::Lags)))
 }
 
 impl PanelTest {
@@ -192,9 +197,11 @@ impl PanelTest {
         let root = |(variable, &lags): (usize, &usize)| unit_roots::test(&members, variable, lags, self);
         let unit_roots = root_lags.iter().enumerate().map(root).collect::<Result<Vec<_>>>()?;
 
-        let (averaged, common): (Vec<usize>, Vec<usize>) = (0..unit_roots.len()).partition(|&j| unit_roots[j].cips.is_some());
+        let (averaged, common): (Vec<usize>, Vec<usize>) =
+            (0..unit_roots.len()).partition(|&j| unit_roots[j].cips.is_some());
         let has_relation = unit_roots.len() > 1;
-        let (cointegration, by_unit) = has_relation.then(|| cointegration::test(&members, lags, bandwidth, self)).transpose()?.unzip();
+        let (cointegration, by_unit) =
+            has_relation.then(|| cointegration::test(&members, lags, bandwidth, self)).transpose()?.unzip();
         let slopes = has_relation.then(|| slopes::estimate(&members, lags, &averaged, self)).transpose()?;
         let units = self.units(&members, &by_unit.unwrap_or_default(), slopes.as_ref().map_or(&[], |own| &own.units));
 
@@ -202,11 +209,15 @@ impl PanelTest {
         let mut warnings = [panel.notes.clone(), members.skipped.warnings().collect(), wild_cells].concat();
         let common: Vec<&String> = common.iter().map(|&j| &unit_roots[j].name).collect();
         if !common.is_empty() {
-            let message = format!("CIPS is undefined for {}, where a unit does not differ from the mean of all", listed(&common));
+            let message =
+                format!("CIPS is undefined for {}, where a unit does not differ from the mean of all", listed(&common));
             warnings.push(Warning::new(Code::Degenerate, message));
         }
         if slopes.as_ref().is_some_and(|own| own.cce.is_none()) {
-            warnings.push(Warning::new(Code::Degenerate, "CCE is undefined, since the means of all units explain a unit's own series"));
+            warnings.push(Warning::new(
+                Code::Degenerate,
+                "CCE is undefined, since the means of all units explain a unit's own series",
+            ));
         }
         let dates = &members.calendar;
         Ok(PanelFindings {
@@ -236,7 +247,12 @@ impl PanelTest {
                 log: panel.is_logged,
             },
             warnings,
-            gaps: members.all.iter().zip(gaps).map(|(member, gap)| member.given.take(&[0]).with_values(vec![gap.column(0).to_vec()])).collect(),
+            gaps: members
+                .all
+                .iter()
+                .zip(gaps)
+                .map(|(member, gap)| member.given.take(&[0]).with_values(vec![gap.column(0).to_vec()]))
+                .collect(),
         })
     }
 
@@ -244,7 +260,8 @@ impl PanelTest {
     fn units(&self, members: &Members<'_>, tests: &[(f64, f64)], fits: &[(f64, Vec<f64>)]) -> Vec<UnitRelation> {
         let rates = q_values(&tests.iter().map(|(_, p_value)| *p_value).collect::<Vec<_>>());
         let unit = |(unit, Member { name, given, .. }): (usize, &Member<'_>)| {
-            let ((statistic, p_value), (adjustment, slopes)) = (tests.get(unit).copied().unzip(), fits.get(unit).cloned().unzip());
+            let ((statistic, p_value), (adjustment, slopes)) =
+                (tests.get(unit).copied().unzip(), fits.get(unit).cloned().unzip());
             UnitRelation {
                 name: (*name).clone(),
                 start: given.stamps()[0],

@@ -33,7 +33,8 @@ fn statistic(members: &Members<'_>, paths: Paths<'_>, lags: usize, is_cips: bool
         let (own, observations) = (paths(unit).remove(0), member.dates.len() - lags);
         let mean = means.as_ref().map(|means| Path::new(means.beside(member, 0)));
         let mut columns = members.term_columns(observations);
-        columns.extend(mean.iter().flat_map(|mean| (0..lags).map(|lag| mean.change(lag, lags)).chain([mean.level(lags)])));
+        columns
+            .extend(mean.iter().flat_map(|mean| (0..lags).map(|lag| mean.change(lag, lags)).chain([mean.level(lags)])));
         columns.extend((1..lags).map(|lag| own.change(lag, lags)).chain([own.level(lags), own.change(0, lags)]));
         Triangle::of(&columns).pull(columns.len() - 1, observations + 1 - columns.len()).t_ratio()
     };
@@ -50,13 +51,15 @@ pub(crate) fn test(members: &Members<'_>, variable: usize, lags: usize, settings
     let of_sample = |is_cips| statistic(members, &|unit| observed(&series(unit)), lags, is_cips).0[0];
     let test = |found: f64, is_cips: bool| {
         let drifts = if is_cips { drifts(members, variable) } else { vec![0.0; members.all.len()] };
-        let walk = |unit: usize| UnitProcess::new(&series(unit), members.terms, lags, &[drifts[unit]], |own| own.of_rank(0));
+        let walk =
+            |unit: usize| UnitProcess::new(&series(unit), members.terms, lags, &[drifts[unit]], |own| own.of_rank(0));
         let walks = run.map("fitting each unit", members.all.len(), walk)?;
         let sampler = Statistics(1, |rng: &mut _| {
             let signs = signs(members.calendar.len(), rng);
             vec![statistic(members, &|unit| walks[unit].paths(&members.all[unit], &signs), lags, is_cips)]
         });
-        bootstrap_test(run, Stream::UnitRoot(0), &sampler, found, *draws, *level).map(|test| Test { statistic: -found, ..test })
+        bootstrap_test(run, Stream::UnitRoot(0), &sampler, found, *draws, *level)
+            .map(|test| Test { statistic: -found, ..test })
     };
     let mean_adf = test(of_sample(false), false)?;
     let cips = (!members.share(variable)).then(|| of_sample(true)).filter(|found| found.is_finite());

@@ -23,7 +23,7 @@ pub struct Westerlund {
 
 /// What one unit adds.
 pub(crate) struct Terms {
-    pub pull: Pull,
+    pull: Pull,
     freedom: f64,
     /// α(1) = ω_u/ω_y, the ratio of the long-run deviations of u = e + b(L)'Δx and of Δy.
     persistence: Lanes,
@@ -45,6 +45,11 @@ impl Terms {
         let persistence = root(variance(&shocks) / variance(&paths[0].changes));
         Self { pull: model.pull(), freedom: (model.observations - model.regressors()) as f64, persistence }
     }
+
+    /// The unit's part in Ga: its degrees of freedom times φ/α(1).
+    pub fn scaled_adjustment(&self) -> Lanes {
+        self.pull.coefficient() * self.freedom / self.persistence
+    }
 }
 
 /// The statistics in the order of the fields of [`Westerlund`].
@@ -58,7 +63,7 @@ pub(crate) fn statistics(units: &[Terms]) -> [Lanes; 4] {
     };
     [
         over_units(&|unit| unit.pull.t_ratio()),
-        over_units(&|unit| unit.pull.coefficient() * unit.freedom / unit.persistence),
+        over_units(&Terms::scaled_adjustment),
         pooled.t_ratio() * (units.len() as f64).sqrt(),
         pooled.coefficient() * freedom,
     ]

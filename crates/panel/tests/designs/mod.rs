@@ -50,17 +50,13 @@ fn autoregression(shocks: &[f64], root: f64) -> Vec<f64> {
 }
 
 impl Design {
+    /// A panel of one variable, which is stationary in every unit.
+    pub fn stationary(&self, seed: u64) -> LongPanel {
+        Self { regressors: 0, ..*self }.panel(self.units, seed)
+    }
+
     /// A panel in which every variable is a walk, but for y in the first so many `related` units.
     pub fn panel(&self, related: usize, seed: u64) -> LongPanel {
-        self.with_gaps(related, SLOPE, seed)
-    }
-
-    /// A panel whose y is stationary in every unit.
-    pub fn stationary(&self, seed: u64) -> LongPanel {
-        Self { spread: 0.0, ..*self }.with_gaps(self.units, 0.0, seed)
-    }
-
-    fn with_gaps(&self, related: usize, slope: f64, seed: u64) -> LongPanel {
         let mut rng = Run::seeded(seed).rng("design", 0);
         let mut noise = |count: usize| (0..count).map(|_| normal(&mut rng)).collect::<Vec<f64>>();
         let (rows, common) = (self.rows, noise(self.rows));
@@ -68,16 +64,21 @@ impl Design {
             let (own, mut columns, mut first_shocks) = (noise(rows), vec![], vec![]);
             for variable in 0..=self.regressors {
                 let shock = |(t, shock): (usize, f64)| {
-                    (shock + self.factor * common[t] + self.feedback * own[t]) * if t < rows / 4 { self.early_volatility } else { 1.0 }
+                    (shock + self.factor * common[t] + self.feedback * own[t])
+                        * if t < rows / 4 { self.early_volatility } else { 1.0 }
                 };
-                let (shocks, drift): (Vec<f64>, _) = (noise(rows).into_iter().enumerate().map(shock).collect(), self.drift * (1.0 + noise(1)[0] / 2.0));
-                let changes: Vec<f64> = autoregression(&shocks, self.momentum).iter().map(|change| change + drift).collect();
+                let (shocks, drift): (Vec<f64>, _) =
+                    (noise(rows).into_iter().enumerate().map(shock).collect(), self.drift * (1.0 + noise(1)[0] / 2.0));
+                let changes: Vec<f64> =
+                    autoregression(&shocks, self.momentum).iter().map(|change| change + drift).collect();
                 columns.push(autoregression(&changes, 1.0));
                 first_shocks = if variable == 0 { shocks } else { first_shocks };
             }
             if unit < related {
-                let (gap, slope) = (autoregression(&first_shocks, 1.0 - self.pull / rows as f64), slope + self.spread * noise(1)[0]);
-                columns[0] = (0..rows).map(|t| gap[t] + columns[1..].iter().map(|x| slope * x[t]).sum::<f64>()).collect();
+                let (gap, slope) =
+                    (autoregression(&first_shocks, 1.0 - self.pull / rows as f64), SLOPE + self.spread * noise(1)[0]);
+                columns[0] =
+                    (0..rows).map(|t| gap[t] + columns[1..].iter().map(|x| slope * x[t]).sum::<f64>()).collect();
             }
             let names = (0..=self.regressors).map(|j| if j == 0 { "y".into() } else { format!("x{j}") }).collect();
             let kept = if self.is_uneven { unit % 4 * rows / 10..rows - unit % 3 * rows / 10 } else { 0..rows };
