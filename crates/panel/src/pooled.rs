@@ -10,6 +10,9 @@ use coint_linalg::batch::{Batch, LANES, Lanes};
 
 /// A well-defined maximum takes about ten.
 const MOST_STEPS: usize = 300;
+/// Without a relation the likelihood may rise towards infinite slopes, where the gap is x alone. A climb stops where the
+/// gap's squares are so many times those of y.
+const MOST_REMOTE: f64 = 1e8;
 
 /// One unit's x_{t−1}, y_{t−1} and Δy_t, with its short run taken out.
 pub(crate) struct LongRun {
@@ -52,6 +55,15 @@ impl LongRun {
         let residuals = self.fit(slopes).2;
         self.ratio_of(dot(&residuals, &residuals))
     }
+}
+
+/// The squares of the gap over those of y, in the unit in which that is least.
+fn remoteness(units: &[LongRun], slopes: &[Lanes]) -> Lanes {
+    let of = |unit: &LongRun| {
+        let (gap, y) = (unit.fit(slopes).0, unit.triangle.row(slopes.len()));
+        dot(&gap, &gap) / dot(y, y)
+    };
+    units.iter().map(of).fold(Lanes::splat(f64::MAX), |least, own| least.zip(own, f64::min))
 }
 
 /// The estimate in each lane.
@@ -99,8 +111,10 @@ impl Pooled {
             }
             let next =
                 Self::at(units, best.slopes.iter().zip(&best.step).map(|(&slope, &step)| slope + step).collect());
+            let remote = remoteness(units, &next.slopes);
             for lane in 0..LANES {
-                if next.likelihood_ratio.0[lane] <= best.likelihood_ratio.0[lane] && next.gain.0[lane].is_finite() {
+                let is_defined = next.gain.0[lane].is_finite() && remote.0[lane] < MOST_REMOTE;
+                if is_defined && next.likelihood_ratio.0[lane] <= best.likelihood_ratio.0[lane] {
                     best.copy_lane(&next, lane);
                 } else {
                     best.step.iter_mut().chain([&mut best.gain]).for_each(|value| value.0[lane] /= 2.0);
@@ -152,10 +166,26 @@ impl Pooled {
 
     /// The highest of the maxima that the lanes have reached, in every lane.
     pub fn highest(units: &[LongRun], starts: Vec<Lanes>) -> Self {
-        let all = Self::new(units, starts, 1e-12);
+        // Slopes of +∞ and −∞ are the same gap, so a climb that has run far out goes on from the other side.
+        let mut all = Self::new(units, starts, 1e-12);
+        let side = remoteness(units, &all.slopes).map(|remote| if remote > MOST_REMOTE.sqrt() { -1.0 } else { 1.0 });
+        let beyond = Self::new(units, all.slopes.iter().map(|&slope| slope * side).collect(), 1e-12);
+        for lane in 0..LANES {
+            if beyond.likelihood_ratio.0[lane] < all.likelihood_ratio.0[lane] {
+                all.copy_lane(&beyond, lane);
+            }
+        }
         let ratio = |lane: &usize| all.likelihood_ratio.0[*lane];
         let reached = (0..LANES).filter(|lane| ratio(lane).is_finite() && all.gain.0[*lane].is_finite());
         let best = reached.min_by(|a, b| ratio(a).total_cmp(&ratio(b))).unwrap_or(0);
         Self::at(units, all.slopes.iter().map(|slope| Lanes::splat(slope.0[best])).collect())
     }
+}
+
+#[test]
+fn a_climb_towards_infinite_slopes_ends_at_the_maximum_beyond_them() {
+    let columns = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [-0.5, -0.01, 1.0]].map(|column| column.map(Lanes::splat));
+    let units = [LongRun { triangle: Triangle::of(&[&columns[0], &columns[1], &columns[2]]), observations: 50.0 }];
+    let found = Pooled::highest(&units, vec![Lanes::splat(3.0)]);
+    assert!((found.slopes[0].0[0] + 50.0).abs() < 0.01 && found.textbook_errors()[0].0[0].is_finite());
 }
