@@ -1,16 +1,11 @@
 //! Basket scans and rolling windows for coint.
 
-mod basket;
-mod baskets;
-mod evidence;
-mod placebo;
+mod half_life;
 mod rolling;
-mod rolling_summary;
 mod scan;
-mod scan_summary;
-mod scorer;
-mod universe;
 
-pub use basket::{Basket, Holdout};
 pub use rolling::{Rolling, Window, Windows};
-pub use scan::{Discoveries, Scan, ScanMethod};
+pub use scan::{
+    Basket, BasketClass, Delisting, Discoveries, FollowedBasket, Holdout, Picked, Scan, ScanMethod, Walk, WalkStep,
+    WalkTotals,
+};

@@ -1,12 +1,19 @@
-use coint_bootstrap::{Specified, volatility_weights};
-use coint_core::{Array, Code, Error, Level, Opt, Panel, Result, Sample, Stamp, Warning, counted, ensure, select};
-use coint_high_dim::HighDim;
+//! The rank test, and the strongest relation, on moving windows.
+
+mod hedge;
+mod plan;
+mod summary;
+
+use coint_bootstrap::Specified;
+use coint_core::{
+    Array, Code, Error, Interval, Level, Opt, Panel, Result, Sample, Stamp, Warning, counted, ensure, select,
+};
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_linalg::{Canonical, Factor, Mat, Matrix, Svd};
-use coint_monte_carlo::{Law, Run};
-use coint_rank::{Bootstrap, Method, RankTest, Resampling};
-use coint_regress::for_each_gram;
-use coint_var_model::{Design, LagChoice, Lags, Model, Spec, Trend};
+use coint_linalg::{Mat, Matrix};
+use coint_monte_carlo::{Law, normal_quantile};
+use coint_rank::{Method, RankTest, Resampling};
+use coint_var_model::{LagChoice, Lags, Model, Spec};
+use plan::{Plan, polar, window_design};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -67,6 +74,14 @@ pub struct Window {
     /// window's. So a weight can pass through zero, and signs do not flip.
     #[serde(with = "Array")]
     pub beta: Mat<f64>,
+    /// In the strongest relation, the units of each other series that hedge one unit of the first.
+    pub hedge_ratios: Vec<f64>,
+    /// Their band, which allows for changing volatility. There is none at rank 0, or if the data sets no bound.
+    pub hedge_ratios_interval: Option<Interval>,
+    /// The half-life of that relation's spread in rows, by its own autoregression with the model's lags.
+    pub half_life: Option<f64>,
+    /// The spread on the last date, in standard deviations from its mean or trend in the window.
+    pub z_score: f64,
 }
 
 /// The result of [`Rolling`].
@@ -98,16 +113,6 @@ pub struct Windows {
     pub sample: Sample,
     /// What the reader should know besides.
     pub warnings: Vec<Warning>,
-}
-
-/// What every window shares.
-struct Plan<'a> {
-    rolling: &'a Rolling,
-    panel: &'a Panel,
-    spec: Spec,
-    statistic: Statistic,
-    /// For Johansen's method, the law and critical value of each rank.
-    laws: Vec<(JohansenLaw, f64)>,
 }
 
 impl Rolling {
@@ -147,7 +152,7 @@ impl Rolling {
         let Specified { design, lag_choice, .. } = self.first_design(panel, count)?;
         let series = design.series().series();
         ensure(Opt::Relations, self.relations, 1..=series)?;
-        ensure("the number of windows", count, 1..=MOST_RESULTS / (series * (2 + self.relations) + 20))?;
+        ensure("the number of windows", count, 1..=MOST_RESULTS / (series * (5 + self.relations) + 20))?;
 
         let statistic = self.test.statistic.unwrap_or(Statistic::Trace);
         let dimensions: Vec<usize> = (1..=series).rev().filter(|_| *method == Method::Johansen).collect();
@@ -161,17 +166,19 @@ impl Rolling {
             spec: Spec { lags: Lags::Levels(design.lags()), ..spec.clone() },
             statistic,
             laws,
+            chi_squared: normal_quantile(1.0 - level.get() / 2.0).powi(2),
         };
-        // Bootstraps take long enough to be shared out one by one.
-        let group = match (*method, self.expanding) {
-            (Method::Johansen, true) => count.div_ceil(64).clamp(32, 4096),
+        // Bootstraps take long enough to be shared out one by one. No group depends on how far the data goes on.
+        let group = |first: usize| match (*method, self.expanding) {
+            (Method::Johansen, true) => (first / 16).clamp(32, 8192),
             (Method::Johansen, false) => {
                 (design.observations() / self.step / 4).min(GROUP_VALUES / design.blocks().total().pow(2)).max(1)
             }
             _ => 1,
         };
-        let groups = run
-            .map("testing windows", count.div_ceil(group), |i| Ok(plan.group(i * group..count.min((i + 1) * group))))?;
+        let next = |&first: &usize| (first < count).then(|| count.min(first + group(first)));
+        let starts: Vec<usize> = std::iter::successors(Some(0), next).collect();
+        let groups = run.map("testing windows", starts.len() - 1, |i| Ok(plan.group(starts[i]..starts[i + 1])))?;
 
         let (mut windows, mut failures) = (Vec::<Window>::with_capacity(count), vec![]);
         for (index, outcome) in groups.into_iter().flatten().enumerate() {
@@ -241,112 +248,6 @@ impl Rolling {
             _ => first,
         }
     }
-}
-
-/// The model on some rows, without the dummies that are idle there: still zero, or one with the constant.
-fn window_design(panel: &Panel, rows: Range<usize>, spec: &Spec) -> Result<Specified> {
-    let (panel, presample) = (panel.slice(rows), if let Lags::Levels(lags) = spec.lags { lags } else { 1 });
-    let is_idle = |&series: &usize| match panel.column(series).get(presample..) {
-        Some([first, rest @ ..]) => {
-            rest.iter().all(|value| value == first) && (*first == 0.0 || spec.trend != Trend::None)
-        }
-        _ => false,
-    };
-    let (idle, active): (Vec<usize>, Vec<usize>) = select(panel.names(), &spec.exog)?.into_iter().partition(is_idle);
-    let spec = Spec { exog: active.iter().map(|&series| panel.names()[series].clone()).collect(), ..spec.clone() };
-    Specified::new(
-        &panel.take(&(0..panel.series()).filter(|series| !idle.contains(series)).collect::<Vec<_>>()),
-        &spec,
-        None,
-    )
-}
-
-impl Plan<'_> {
-    fn rows(&self, index: usize) -> Range<usize> {
-        self.rolling.rows(index, self.panel)
-    }
-
-    fn design(&self, rows: Range<usize>) -> Result<Design> {
-        Ok(window_design(self.panel, rows, &self.spec)?.design)
-    }
-
-    fn group(&self, indices: Range<usize>) -> Vec<Result<Window>> {
-        let span = self.rows(indices.start).start..self.rows(indices.end - 1).end;
-        let design = match self.design(span.clone()) {
-            Ok(design) => design,
-            Err(cause) => return vec![Err(cause)],
-        };
-        let equations =
-            |index: usize| self.rows(index).start - span.start..self.rows(index).end - span.start - design.lags();
-        let (mut windows, equations) = (vec![], indices.clone().map(equations).collect::<Vec<_>>());
-        for_each_gram(&design.columns(design.variables()), &equations, |i, gram| {
-            let (rows, own) = (self.rows(indices.start + i), equations[i].clone());
-            let size = design
-                .weights()
-                .map_or(own.len(), |weights| weights[own].iter().filter(|&&weight| weight > 0.0).count());
-            windows.push(match Factor::of_gram(gram) {
-                Some(factor) => self.window(rows, size, &Canonical::new(&factor, design.blocks()), &design),
-                None => self
-                    .design(rows.clone())
-                    .and_then(|own| self.window(rows, own.observations(), own.regress()?.canonical(), &own)),
-            });
-        });
-        windows
-    }
-
-    /// `design` is the window's own unless the method is Johansen's.
-    fn window(
-        &self,
-        rows: Range<usize>,
-        observations: usize,
-        canonical: &Canonical,
-        design: &Design,
-    ) -> Result<Window> {
-        let RankTest { method, level, run, finite_sample_correction, .. } = &self.rolling.test;
-        let spent = if self.rolling.test.reinsel_ahn { design.series().series() * design.lags() } else { 0 };
-        let scale = (observations - spent) as f64;
-        let max_eigen: Vec<f64> = canonical.log_terms().iter().map(|term| term * scale).collect();
-        let sum =
-            |statistic: Statistic, rank: usize| max_eigen[statistic.terms(rank, max_eigen.len())].iter().sum::<f64>();
-        let (rank, statistic, p_value) = match method {
-            Method::Johansen => {
-                let rank = self
-                    .laws
-                    .iter()
-                    .enumerate()
-                    .take_while(|(rank, (_, critical))| sum(self.statistic, *rank) >= *critical)
-                    .count();
-                (rank, sum(self.statistic, 0), self.laws[0].0.survival(sum(self.statistic, 0)))
-            }
-            Method::HighDim => HighDim::new(design.series(), design.lags(), *finite_sample_correction, *level)
-                .map(|test| (test.spikes, test.tests[0].statistic, test.tests[0].p_value))?,
-            Method::Bootstrap => {
-                let test = Bootstrap::new(
-                    design,
-                    &volatility_weights(design.series())?,
-                    self.rolling.test.bootstrap_options(),
-                    &Run::seeded(run.seed),
-                )?;
-                (test.rank, test.tests[0].statistic, test.tests[0].p_value)
-            }
-        };
-        let (start, end, trace) = (
-            self.panel.stamps()[rows.start],
-            self.panel.stamps()[rows.end - 1],
-            (0..max_eigen.len()).map(|rank| sum(Statistic::Trace, rank)).collect(),
-        );
-        let beta = polar(&canonical.right_vectors(self.rolling.relations).get(..max_eigen.len(), ..).to_owned());
-        Ok(Window { start, end, rank, statistic, p_value, trace, beta, max_eigen })
-    }
-}
-
-/// The nearest matrix with orthonormal columns.
-fn polar(matrix: &Mat<f64>) -> Mat<f64> {
-    if matrix.ncols() == 1 {
-        return matrix.scaled(matrix.norm_l2().max(f64::MIN_POSITIVE).recip());
-    }
-    let svd = Svd::new(matrix.as_ref());
-    svd.u.times_t(svd.v)
 }
 
 /// The basis of the same space that is closest to the `last` one, or at first to the leading series.
