@@ -1,12 +1,12 @@
 //! The error rates that docs/scans.md and docs/rolling.md report.
 //!
-//!     cargo run --release -p coint-screen --example rates -- level|power|bands [RUNS]
+//!     cargo run --release -p coint-screen --example rates -- level|power|bands [RUNS] [PART OF A NAME]
 
 #[path = "../tests/markets/mod.rs"]
 mod markets;
 
 use coint_core::{Ragged, Result};
-use coint_monte_carlo::Run;
+use coint_monte_carlo::{Run, normal};
 use coint_rank::{Method, RankTest};
 use coint_screen::{Rolling, Scan};
 use coint_var_model::{Errors, Lags, Simulation};
@@ -14,6 +14,9 @@ use markets::{edited, market, tie};
 
 /// Prints the share of the `runs` in which something holds, among those that have an answer.
 fn report(name: &str, runs: usize, holds: impl Fn(u64) -> Result<Option<bool>> + Sync) -> Result<()> {
+    if !name.contains(&std::env::args().nth(3).unwrap_or_default()) {
+        return Ok(());
+    }
     let answers: Vec<bool> = Run::default().map(name, runs, |seed| holds(seed as u64))?.into_iter().flatten().collect();
     let share = answers.iter().filter(|&&own| own).count() as f64 / answers.len() as f64;
     println!("{name:60} {:5.1}% of {}", 100.0 * share, answers.len());
@@ -37,6 +40,18 @@ fn level(runs: usize) -> Result<()> {
     }
     let listed_late = |seed| edited(&market(30, 300, seed), |j, column| column[..5 * j].fill(f64::NAN));
     report("the same with a break and 30 listing dates", runs, |seed| finds(scan(seed), listed_late(seed)))?;
+    for size in [0.3, 1.0] {
+        let bounced = |seed| {
+            let (panel, mut rng) = (simulated(Errors::Garch, 0.0, seed)?, Run::seeded(seed).rng("bounce", 0));
+            Result::Ok(edited(&panel, |_, column| {
+                column.iter_mut().for_each(|price| *price += size * normal(&mut rng).signum())
+            }))
+        };
+        let chooses_lags = |seed| Scan { lags: Lags::Auto, ..scan(seed) };
+        report(&format!("pairs of 30 x 300, a bid-ask bounce of {size}"), runs, |seed| {
+            finds(chooses_lags(seed), bounced(seed)?)
+        })?;
+    }
     let filtered = |seed| Scan { opposite_signs: true, max_weight: Some(3.0), ..scan(seed) };
     report("pairs of 10 x 300 with filters", runs, |seed| finds(filtered(seed), (&market(10, 300, seed)).into()))?;
     let sparse = |seed| Scan { max_size: Some(6), ..scan(seed) };

@@ -143,7 +143,8 @@ impl Stage {
 
 #[test]
 fn units_cover_every_basket_once() {
-    let column = |j: usize| (0..200).map(move |t| if t < j * 7 % 13 * 5 || (j < 3 && t % 4 == 0) { f64::NAN } else { 1.0 });
+    let column =
+        |j: usize| (0..200).map(move |t| if t < j * 7 % 13 * 5 || (j < 3 && t % 4 == 0) { f64::NAN } else { 1.0 });
     let columns = (0..14).map(|j| column(j).collect()).collect();
     let universe = Universe { names: vec![], stamps: coint_core::Stamp::row_numbers(200), columns, weights: None };
     for (fixed, size) in [(vec![], 2), (vec![], 4), (vec![13], 3), (vec![13], 6)] {

@@ -7,6 +7,7 @@ mod evidence;
 mod filters;
 mod hedges;
 mod layout;
+mod own_blocks;
 mod passes;
 mod placebo;
 mod relation;

@@ -1,10 +1,11 @@
 //! Copies of a universe with no cointegration in them.
 
+use super::layout::Layout;
 use super::universe::{Universe, drift};
 use coint_core::Result;
 use coint_monte_carlo::{Rng, Run, fill_signs, sign_flipped};
 use coint_single_equation::{Adf, Deterministic};
-use coint_var_model::Trend;
+use coint_var_model::{LagSelection, Trend};
 
 /// A series is taken for stationary at this level, shared among all series.
 const STATIONARY_LEVEL: f64 = 0.01;
@@ -25,21 +26,29 @@ pub(crate) struct Placebos<'a> {
 
 impl<'a> Placebos<'a> {
     pub fn new(universe: &'a Universe, trend: Trend, run: &Run) -> Result<Self> {
-        let autoregression = |j: usize| {
-            let adf = Adf::new(&universe.panel(&[j])?, Deterministic::Constant, None)?;
-            if adf.p_value() < STATIONARY_LEVEL / universe.names.len() as f64 {
-                return Ok(vec![]);
-            }
-            let regression = adf.design().regress()?;
-            let dynamics = adf.design().dynamics(&regression.of_rank(0)?).stabilised(universe.stamps.len()).0;
-            Result::Ok(dynamics.gamma.iter().map(|gamma| gamma[(0, 0)]).collect())
+        let count = universe.names.len();
+        // The dates are weighted. Changing volatility would else ask for lags that give the copies dynamics which the
+        // data lacks, and those would cost much of the power.
+        let design = |j: usize| Layout { trend: Trend::Constant, lags: 1 }.design(universe, &[j]);
+        let criteria = |j: usize| {
+            let adf = Adf::new(&universe.panel(&[j]).ok()?, Deterministic::Constant, None).ok()?;
+            (adf.p_value() >= STATIONARY_LEVEL / count as f64).then_some(())?;
+            LagSelection::up_to(&design(j).ok()?, None).ok()
         };
-        Ok(Self {
-            universe,
-            keeps_drift: trend != Trend::Constant,
-            autoregressions: run
-                .map("fitting each series", universe.names.len(), |j| Ok(autoregression(j).unwrap_or_default()))?,
-        })
+        let picks = run.map("fitting each series", count, |j| Ok(criteria(j)))?;
+        let mut orders: Vec<usize> = picks.iter().flatten().map(|own| own.aic).collect();
+        orders.sort_unstable();
+        // A bounce that most series show is in the others too, and it outlasts the lags that one series can tell.
+        let least = orders.get(orders.len() / 2).filter(|&&usual| usual > 1).map_or(1, |usual| usual + 1);
+        let autoregression = |j: usize| {
+            let order = picks[j].as_ref().map(|own| own.aic.max(least).min(own.criteria.len()))?;
+            let design = design(j).ok()?.with_lags(order).ok()?;
+            let dynamics =
+                design.dynamics(&design.regress().ok()?.of_rank(0).ok()?).stabilised(universe.stamps.len()).0;
+            Some(dynamics.gamma.iter().map(|gamma| gamma[(0, 0)]).collect())
+        };
+        let autoregressions = run.map("fitting each series", count, |j| Ok(autoregression(j).unwrap_or_default()))?;
+        Ok(Self { universe, autoregressions, keeps_drift: trend != Trend::Constant })
     }
 
     pub fn draw(&self, rng: &mut Rng) -> Universe {

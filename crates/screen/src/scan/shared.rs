@@ -8,6 +8,7 @@
 
 use super::baskets::Stage;
 use super::layout::{Aligned, Layout, Source, closures};
+use super::own_blocks::OwnBlocks;
 use super::universe::Universe;
 use coint_linalg::batch::Batch;
 use coint_linalg::{Mat, add_gram, add_product};
@@ -30,20 +31,6 @@ pub(crate) struct Shared<'a> {
     observed: Vec<usize>,
     /// For pairs with blanks.
     own: Option<OwnBlocks>,
-}
-
-/// The products among the terms and the columns of each single series, as packed lower triangles.
-struct OwnBlocks {
-    entries: usize,
-    /// Over all the equations that the series has.
-    totals: Vec<f64>,
-    /// For each series and each of its partners, over the equations that the partner lacks.
-    lacking: Vec<Vec<f64>>,
-}
-
-#[inline(always)]
-fn packed(a: usize, b: usize) -> usize {
-    a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
 }
 
 fn runs_of_blanks(values: &[f64]) -> Vec<Range<usize>> {
@@ -186,7 +173,7 @@ impl<'a> Shared<'a> {
         let layout = self.aligned.layout;
         let is_whole = positions.iter().all(|&j| self.blanks[j].is_empty());
         let observations =
-            if is_whole { self.observed[self.aligned.rows] } else { self.correct(positions, sources, lane, space)? };
+            if is_whole { self.observed[self.aligned.rows] } else { self.correct(positions, lane, space)? };
         space.indices.iter_mut().zip(sources).for_each(|(slot, &own)| *slot = layout.index(own, |i| positions[i]));
         let indices = &space.indices;
         let Some(own) = &self.own else {
@@ -198,27 +185,22 @@ impl<'a> Shared<'a> {
             return Some(observations);
         };
         let blocks = [own.of(positions[0], positions[1]), own.of(positions[1], positions[0])];
-        let member = |source: Source| if let Source::Member { member, .. } = source { Some(member) } else { None };
-        for (i, &a) in sources.iter().enumerate() {
-            for (j, &b) in sources[..=i].iter().enumerate() {
-                gram[(i, j)].0[lane] = match (member(a), member(b)) {
-                    (Some(x), Some(y)) if x != y => self.gram[(indices[i].max(indices[j]), indices[i].min(indices[j]))],
-                    (x, y) => {
-                        let (total, lacking) = blocks[x.or(y).unwrap_or(0)];
-                        let entry = packed(layout.index(a, |_| 0), layout.index(b, |_| 0));
-                        if i == j {
-                            scales[(0, i)].0[lane] = total[entry];
-                        }
-                        total[entry] - lacking[entry]
-                    }
-                };
+        for &(i, j) in &own.between {
+            gram[(i, j)].0[lane] = self.gram[(indices[i].max(indices[j]), indices[i].min(indices[j]))];
+        }
+        for ((total, lacking), within) in blocks.into_iter().zip(&own.within) {
+            for &(i, j, entry) in within {
+                gram[(i, j)].0[lane] = total[entry] - lacking[entry];
+                if i == j {
+                    scales[(0, i)].0[lane] = total[entry];
+                }
             }
         }
         Some(observations)
     }
 
     /// Notes the equations that a basket with blanks gains and loses, and returns its T.
-    fn correct(&self, positions: &[usize], sources: &[Source], lane: usize, space: &mut Corrections) -> Option<usize> {
+    fn correct(&self, positions: &[usize], lane: usize, space: &mut Corrections) -> Option<usize> {
         let Corrections { added, removed, unsorted, blanks, path, .. } = space;
         let Aligned { layout, rows, ref weights, .. } = self.aligned;
         let lags = layout.lags;
@@ -239,14 +221,14 @@ impl<'a> Shared<'a> {
         for (number, row) in lost().flatten().take(removals).enumerate() {
             path.iter_mut().enumerate().for_each(|(lag, own)| *own = row - lag);
             let weight = weights.as_ref().map_or(1.0, |all| all[row - lags]);
-            self.write(positions, sources, path, weight, (removed, number), lane);
+            self.write(positions, path, weight, (removed, number), lane);
         }
         let mut gained = 0;
         for (i, run) in blanks.iter().enumerate().filter(|(_, run)| run.start > 0) {
             for row in run.end..blanks.get(i + 1).map_or(rows, |next| next.start).min(run.end + lags) {
                 if reaches_back(row, &blanks[..=i], path) && !self.spans_a_closure(positions, path) {
                     let weight = self.universe.weights.as_ref().map_or(1.0, |all| all[self.stage.dates[row]]);
-                    self.write(positions, sources, path, weight, (added, gained), lane);
+                    self.write(positions, path, weight, (added, gained), lane);
                     gained += 1;
                 }
             }
@@ -263,35 +245,33 @@ impl<'a> Shared<'a> {
         positions.iter().filter_map(|&j| self.closures.get(j)).any(spans)
     }
 
-    /// Writes the equation that reads the rows of `path`, with 0 for a member that is blank on any of them.
+    /// Writes the equation that reads the rows of `path`, in the order of [`Layout::sources`]. A member that is blank
+    /// on any of them stays 0.
     #[inline(always)]
     fn write(
         &self,
         positions: &[usize],
-        sources: &[Source],
         path: &[usize],
         weight: f64,
         (equations, number): (&mut Equations, usize),
         lane: usize,
     ) {
-        let Aligned { layout, ref levels, ref centres, .. } = self.aligned;
-        let is_blank = |j: usize| path.iter().any(|&t| levels[j][t].is_nan());
-        let blank = positions.iter().enumerate().fold(0u32, |marks, (i, &j)| marks | u32::from(is_blank(j)) << i);
-        for (entry, &source) in equations.rows.row_mut(number).iter_mut().zip(sources) {
-            entry.0[lane] = weight
-                * match source {
-                    Source::Term(0) => 1.0,
-                    Source::Term(_) => self.aligned.time(path[0]),
-                    Source::Member { member, .. } if blank >> member & 1 == 1 => 0.0,
-                    Source::Member { member, column } => {
-                        let (x, (drift, mean)) = (&levels[positions[member]], centres[positions[member]]);
-                        if column == layout.lags {
-                            x[path[1]] - mean
-                        } else {
-                            x[path[column]] - x[path[column + 1]] - drift
-                        }
-                    }
-                };
+        let (Aligned { layout, levels, centres, .. }, row) = (&self.aligned, equations.rows.row_mut(number));
+        let (outside, size, lags) = (layout.trend.unrestricted_terms(), positions.len(), layout.lags);
+        for term in 0..layout.terms() {
+            let value = if term == 0 { 1.0 } else { self.aligned.time(path[0]) };
+            row[if term < outside { term } else { row.len() - 1 }].0[lane] = weight * value;
+        }
+        for (first, &j) in (outside..).zip(positions) {
+            let (x, (drift, mean)): (&[f64], _) = (&levels[j], centres[j]);
+            if path.iter().any(|&t| x[t].is_nan()) {
+                continue;
+            }
+            for lag in 0..lags {
+                let block = if lag == 0 { lags - 1 } else { lag - 1 };
+                row[first + block * size].0[lane] = weight * (x[path[lag]] - x[path[lag + 1]] - drift);
+            }
+            row[first + lags * size].0[lane] = weight * (x[path[1]] - mean);
         }
         equations.used = equations.used.max(number + 1);
     }
@@ -308,46 +288,4 @@ fn reaches_back(mut row: usize, mut blanks: &[Range<usize>], path: &mut [usize])
         (row, *slot) = (before, before);
     }
     true
-}
-
-impl OwnBlocks {
-    fn new(layout: Layout, stage: &Stage) -> Self {
-        let (entries, count) = (packed(layout.terms() + layout.width(), 0), stage.series.len());
-        let partners = |i: usize| if i < stage.anchors { count } else { stage.anchors };
-        let lacking = (0..count).map(|i| vec![0.0; entries * partners(i)]).collect();
-        Self { entries, totals: vec![0.0; entries * count], lacking }
-    }
-
-    /// Adds a `chunk` of equations, in which each of the `holes` is a series and a run of rows that it lacks.
-    fn add(&mut self, layout: Layout, chunk: &Mat<f64>, holes: &[(usize, Range<usize>)]) {
-        let (entries, terms, rows) = (self.entries, layout.terms(), chunk.nrows());
-        let (mut running, mut is_held) = (vec![0.0; (rows + 1) * entries], vec![1.0; rows]);
-        let mut values = vec![0.0; terms + layout.width()];
-        for (series, (total, lacking)) in self.totals.chunks_mut(entries).zip(&mut self.lacking).enumerate() {
-            is_held.fill(1.0);
-            holes.iter().filter(|(j, _)| *j == series).for_each(|(_, run)| is_held[run.clone()].fill(0.0));
-            let column = |i: usize| chunk.col_as_slice(if i < terms { i } else { i + layout.width() * series });
-            let columns: Vec<&[f64]> = (0..values.len()).map(column).collect();
-            for t in 0..rows {
-                values.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[t] * is_held[t]);
-                let (before, after) = running[t * entries..].split_at_mut(entries);
-                let mut sums = after.iter_mut().zip(&*before);
-                for (i, a) in values.iter().enumerate() {
-                    values[..=i].iter().zip(&mut sums).for_each(|(b, (after, before))| *after = before + a * b);
-                }
-            }
-            let up_to = |row: usize| &running[row * entries..][..entries];
-            total.iter_mut().zip(up_to(rows)).for_each(|(total, sum)| *total += sum);
-            let partners = lacking.len() / entries;
-            for (partner, run) in holes.iter().take_while(|(j, _)| *j < partners) {
-                let sums = lacking[partner * entries..].iter_mut().zip(up_to(run.end).iter().zip(up_to(run.start)));
-                sums.for_each(|(sum, (end, start))| *sum += end - start);
-            }
-        }
-    }
-
-    /// The total of one series, and what its `partner` lacks of it.
-    fn of(&self, series: usize, partner: usize) -> (&[f64], &[f64]) {
-        (&self.totals[series * self.entries..], &self.lacking[series][partner * self.entries..])
-    }
 }
