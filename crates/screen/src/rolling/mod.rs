@@ -9,7 +9,7 @@ use coint_core::{
     Array, Code, Error, Interval, Level, Opt, Panel, Result, Sample, Stamp, Warning, counted, ensure, select,
 };
 use coint_johansen::{JohansenLaw, Statistic};
-use coint_linalg::{Mat, Matrix};
+use coint_linalg::{Mat, Matrix, dot};
 use coint_monte_carlo::{Law, normal_quantile};
 use coint_rank::{Method, RankTest, Resampling};
 use coint_var_model::{LagChoice, Lags, Model, Spec};
@@ -252,6 +252,10 @@ impl Rolling {
 
 /// The basis of the same space that is closest to the `last` one, or at first to the leading series.
 fn turned(basis: Mat<f64>, last: Option<&Mat<f64>>) -> Mat<f64> {
+    // One relation can only change its sign, which needs no matrix product.
+    if let Some(last) = last.filter(|last| last.ncols() == 1) {
+        return if dot(basis.col_as_slice(0), last.col_as_slice(0)) < 0.0 { basis.scaled(-1.0) } else { basis };
+    }
     let overlap =
         last.map_or_else(|| basis.subrows(0, basis.ncols()).transpose().to_owned(), |last| basis.t_times(last));
     if overlap.norm_max() > 0.0 { basis.times(polar(&overlap)) } else { basis }

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 /// A band's allowance for changing volatility takes a pass over the window. Within a group it is measured again only
 /// so many times while the window moves by its own length.
-const REFRESHES: usize = 20;
+const REFRESHES: usize = 10;
 
 /// That allowance, and the end of the window in which it was measured.
 struct Allowance {

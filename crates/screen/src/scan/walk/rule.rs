@@ -47,7 +47,7 @@ impl Rule {
 fn it_trades_a_row_after_the_signal_and_closes_at_the_last_price() {
     use coint_core::Panel;
     let a = [100.0, 104.0, 103.0, 101.0, 100.0, 95.0, 96.0, 90.0];
-    let z = vec![0.0, 2.5, 1.0, -0.1, 0.0, -2.0, -1.0, -3.0];
+    let z = [0.0, 2.5, 1.0, -0.1, 0.0, -2.0, -1.0, -3.0];
     let trades = |is_logged: bool, rows: usize, end: usize| {
         let scaled = |price: &f64| if is_logged { price.ln() } else { *price };
         let columns = [("a", a.iter().map(scaled).collect::<Vec<_>>()), ("b", vec![scaled(&50.0); 8])];
