@@ -2,7 +2,8 @@ use crate::input::Input;
 use crate::options::{Counts, TRENDS, choice, inference, level};
 use crate::output::Session;
 use clap::Args;
-use coint::coint_ardl::{BoundsStatistic, BoundsTable, Orders};
+use coint::Orders;
+use coint::tables::{BoundsStatistic, BoundsTable};
 use coint::{ArdlFit, Command, Inference, Level, Result, Trend};
 
 #[derive(Args)]

@@ -37,7 +37,7 @@ pub enum Command {
         after_help = "Example:\n  coint report sample:treasury --columns 3M,1Y,10Y --trend rconstant -o study.html"
     )]
     Report(model::Report),
-    /// Search a market for cointegrated pairs, triples or quadruples
+    /// Search a market for cointegrated pairs or larger baskets, and walk them forward
     #[command(after_help = "Example:\n  coint scan sample:fx --log --top 5 --holdout 0.3")]
     Scan(screen::Scan),
     /// Repeat the rank test on moving windows

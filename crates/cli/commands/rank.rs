@@ -2,7 +2,7 @@ use crate::input::Input;
 use crate::options::{SHIFTS, VerdictOptions, choice};
 use crate::output::Session;
 use clap::Args;
-use coint::coint_single_equation::Shift;
+use coint::Shift;
 use coint::{Command, PLACEBO_COPIES, RankTest, Result};
 
 #[derive(Args)]

@@ -2,7 +2,7 @@ use crate::input::Input;
 use crate::options::{SHIFTS, TERMS, choice, inference, level};
 use crate::output::Session;
 use clap::Args;
-use coint::coint_single_equation::Shift;
+use coint::Shift;
 use coint::{Command, Deterministic, EngleGrangerTest, Inference, Level, Result, UnitRootTest};
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 use crate::options::{Counts, SHIFTS, TERMS, TRENDS, choice};
 use crate::output::{Session, typed_command};
 use clap::{Args, Subcommand};
-use coint::coint_single_equation::{BreakTable, Shift};
+use coint::{Shift, tables::BreakTable};
 use coint::laws::UnitRootLaw;
 use coint::tables::{AiryTable, CcaTable, GRID, HighDimTable, JohansenTable, Shard, Tabulation, UnitRootTable};
 use coint::{Command, Deterministic, Laws, Result, Statistic, TableRequest, Trend};
@@ -208,6 +208,14 @@ enum Law {
         #[command(flatten)]
         how: How,
     },
+    /// The F and t bounds of the ARDL test, in the limit or in finite samples
+    #[command(after_help = "Example:\n  coint table bounds --regressors 1..4 --trend rconstant --observations 50")]
+    Bounds {
+        #[command(flatten)]
+        laws: super::ardl::BoundsOptions,
+        #[command(flatten)]
+        how: How,
+    },
     /// Join the files of all shards into the table of the whole run
     #[command(after_help = "Example:\n  coint table merge shards/*.json --format latex")]
     Merge {
@@ -241,6 +249,7 @@ impl Table {
             }
             Law::ZivotAndrews { models, how } => (models.with_regressors(vec![0]), how),
             Law::GregoryHansen { regressors, models, how } => (models.with_regressors(regressors.0), how),
+            Law::Bounds { laws, how } => (Laws::Bounds(laws.into()), how),
             Law::Airy { terms, how } => (Laws::Airy(AiryTable { terms: terms.0 }), how),
             Law::HighDim { series, observations, lags, terms, finite_sample_correction, jacobi, how } => {
                 let (observations, terms) = (observations.0, terms.0);

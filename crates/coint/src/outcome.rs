@@ -85,6 +85,7 @@ impl Outcome {
         let model = match self {
             Self::Vecm(report) => report.saved(),
             Self::Study(findings) => findings.vecm.saved(),
+            Self::Scan(found) => found.saved()?,
             _ => return Err(Error::usage("this result has no model to save", "fit a VECM, or scan for baskets")),
         };
         Ok(model.prepared_by(data))

@@ -36,6 +36,8 @@ pub enum Laws {
     UnitRoot(UnitRootTable),
     /// Zivot and Andrews's test, and Gregory and Hansen's.
     BreakSearch(BreakTable),
+    /// The bounds of the ARDL test.
+    Bounds(coint_ardl::BoundsTable),
     /// The Wachter law with these shapes.
     Wachter {
         /// The first shape.
@@ -65,6 +67,7 @@ impl TableRequest {
             Laws::Johansen(family) => tabulation.table(&family),
             Laws::Airy(family) => tabulation.table(&family),
             Laws::HighDim(family) => tabulation.table(&family),
+            Laws::Bounds(family) => tabulation.table(&family),
             Laws::Cca(family) => tabulation.table(&family),
             Laws::UnitRoot(family) => tabulation.table(&family),
             Laws::BreakSearch(family) => tabulation.table(&family),

@@ -82,6 +82,7 @@ impl Opt {
             Standardize,
             Jacobi,
             OppositeSigns,
+            WalkForward,
         ]
         .contains(&self)
     }

@@ -2,7 +2,7 @@
 
 use crate::data::floats;
 use crate::work::{Work, raised};
-use coint::coint_single_equation::{BreakTable, Shift};
+use coint::{Shift, tables::BreakTable};
 use coint::laws::rand::distr::Distribution;
 use coint::laws::{self, AirySum, Jacobi, JohansenLaw, LimitDesign, TracyWidom, UnitRootLaw, Wachter};
 use coint::{Deterministic, Statistic, Stream, Trend};

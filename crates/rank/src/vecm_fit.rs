@@ -72,7 +72,7 @@ impl VecmFit {
 
     fn on(&self, panel: &Panel) -> Result<Vecm> {
         if let Some(rank) = self.rank {
-            return self.fit(&Specified::new(panel, &self.spec, None)?, rank);
+            return self.fit(&crate::specified_at_rank(panel, &self.spec, rank)?, rank);
         }
         let Outlook { level, inference, .. } = self.outlook;
         let method = if inference == Inference::Asymptotic { Method::Johansen } else { Method::Bootstrap };

@@ -94,8 +94,9 @@ pub(crate) fn serial_statistics(design: &Design, fit: &Fit, rows: &Rows, weights
 impl Diagnostics {
     pub(crate) fn new(estimate: &Estimate, rows: &Rows, draws: &Draws) -> Self {
         let (design, fit) = (estimate.design(), &estimate.fitted.fit);
-        let (count, lags, observed) =
-            (design.series().series(), portmanteau_lags(design), serial_statistics(design, fit, rows, None));
+        let (count, lags) = (design.series().series(), portmanteau_lags(design));
+        let is_left_out = draws.pilots.as_ref().is_some_and(Vec::is_empty);
+        let observed = if is_left_out { [None; 2] } else { serial_statistics(design, fit, rows, None) };
         let deciding =
             draws.weights.as_deref().map_or(observed, |weights| serial_statistics(design, fit, rows, Some(weights)));
         let standard = observed_rows(design, standardised(design, fit, &rows.residuals));
@@ -109,6 +110,9 @@ impl Diagnostics {
                         .filter(|draw| draw.serial[which].is_none_or(|own| Some(own) >= deciding[which]));
                     let p_value = (beyond.count() + 1) as f64 / (draws.all.len() + 1) as f64;
                     test.decided_by(Test::simulated(test.statistic, p_value, draws.all.len(), estimate.level))
+                }
+                _ if let Some(pilots) = &draws.pilots => {
+                    test.decided_by(against_pilots(test.statistic, &pilots.iter().filter_map(|own| own[which]).collect::<Vec<_>>())?)
                 }
                 PValueSource::Sandwich => test.by_sandwich(&variance_ratios(&standard, lags)),
                 _ => test,
@@ -127,6 +131,16 @@ impl Diagnostics {
             arch: (0..count).map(|j| arch_test(residuals.col_as_slice(j))).collect(),
         }
     }
+}
+
+/// With thousands of terms a statistic is normal, so beside n draws of it, its distance from their mean is t(n − 1).
+fn against_pilots(statistic: f64, pilots: &[f64]) -> Option<Test> {
+    let (centre, count) = (mean(pilots), pilots.len() as f64);
+    let variance = pilots.iter().map(|own| (own - centre).powi(2)).sum::<f64>() / (count - 1.0) * (1.0 + 1.0 / count);
+    let ratio = Some((statistic - centre) / variance.sqrt()).filter(|own| own.is_finite())?;
+    let tail = coint_monte_carlo::f_sf(ratio * ratio, 1.0, count - 1.0) / 2.0;
+    let p_value = if ratio > 0.0 { tail } else { 1.0 - tail };
+    Some(Test { source: PValueSource::Bootstrap, draws: Some(pilots.len()), ..Test::new(statistic, p_value) })
 }
 
 /// An autocovariance at lag j has mean(q_t·q_{t−j}) times its textbook variance, with q_t = |u_t|²/K.

@@ -17,6 +17,17 @@ const BANDS_BUDGET: f64 = 8.0 * BUDGET;
 /// The coefficients and t-ratios of all draws take at most 2 GB.
 const MOST_VALUES: usize = 125_000_000;
 
+/// So many draws give the mean and the spread of the residual tests of a large model, whose law is then normal.
+const PILOT_DRAWS: usize = 19;
+/// The [`crowding`] up to which the sandwich serves the residual tests: by default, and where draws were declined.
+const MOST_CROWDING: [f64; 2] = [0.3, 3.0];
+
+/// About how many standard deviations the fit itself adds to the residual tests: each of their 16K² terms grows by the
+/// share of the regressors in the rows.
+fn crowding(estimate: &Estimate) -> f64 {
+    estimate.fitted.fit.regressors() as f64 / estimate.observations as f64 * 8f64.sqrt() * estimate.sigma.nrows() as f64
+}
+
 /// The multiplications in one fit: the Gram matrix, and the factors and eigenvalues that follow from it.
 pub(crate) fn fit_work(design: &Design) -> f64 {
     let columns = design.blocks().total() as f64;
@@ -59,7 +70,9 @@ pub(crate) struct Draws {
     pub rows: Option<Rows>,
     /// The volatility weights of the equations, under which the draws test their residuals.
     pub weights: Option<Vec<f64>>,
-    pub warning: Option<Warning>,
+    /// Where the sandwich cannot serve the portmanteau and LM tests: their statistics on a few draws, or on none.
+    pub pilots: Option<Vec<[Option<f64>; 2]>>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Draws {
@@ -120,7 +133,22 @@ impl Draws {
             Warning::new(Code::Approximate, message)
         });
         let rows = (source != PValueSource::Asymptotic || outlook.diagnostics).then(|| Rows::new(design, &fitted.fit));
-        Ok(Self { all, source, rows, weights, warning })
+        let is_crowded = crowding(estimate) > MOST_CROWDING[usize::from(outlook.draws.is_some())];
+        let mut pilots = (source == PValueSource::Sandwich && outlook.diagnostics && is_crowded).then(Vec::new);
+        let mut warnings: Vec<Warning> = warning.into_iter().collect();
+        if pilots.is_some() && outlook.affords(PILOT_DRAWS as f64 * (refit + robust), BANDS_BUDGET) {
+            let statistics = |panel: &Panel| {
+                let design = design.with_values(panel.clone());
+                let fit = form.fit(&design.regress().ok()?).ok()?.fit;
+                Some(serial_statistics(&design, &fit, &Rows::new(&design, &fit), None))
+            };
+            let engine = Engine::new(regression, Wild::new(regression, fitted.fit.clone()).fitted_process());
+            pilots = Some(engine.of_series(statistics).collect(PILOT_DRAWS, Stream::Refits, run)?);
+        } else if pilots.is_some() {
+            let message = "the tests for autocorrelation are left out, since in so crowded a model only a bootstrap holds their level";
+            warnings.push(Warning::new(Code::Asymptotic, message));
+        }
+        Ok(Self { all, source, rows, weights, pilots, warnings })
     }
 
     /// The draws that have t-ratios and statistics.

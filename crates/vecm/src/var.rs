@@ -140,7 +140,7 @@ impl Var {
             )
         })?;
         let granger = GrangerTests::new(estimate.design(), estimate.outlook.inference, &estimate.run)?;
-        fit.warnings.extend(draws.warning.clone());
+        fit.warnings.extend(draws.warnings.clone());
         if !granger.has_room() {
             let message =
                 "Granger causality is left out, since the sample has no room for the further lag that its test needs";

@@ -208,7 +208,7 @@ impl Vecm {
         else {
             unreachable!("the short run is identified");
         };
-        fit.warnings.extend(draws.warning.clone());
+        fit.warnings.extend(draws.warnings.clone());
         if beta.is_none() {
             let message = "alpha and beta are not identified, so they have no standard errors; tests, responses and forecasts still hold";
             fit.warnings.push(Warning::new(Code::NotIdentified, message));
