@@ -17,5 +17,5 @@ pub use block_length::block_length;
 pub use engine::{Engine, Statistics};
 pub use intervals::{INTERVAL_DRAWS, Studentised, Tails, studentised};
 pub use likelihood_ratios::LikelihoodRatios;
-pub use weights::{Specified, Volatility, volatility_weights};
+pub use weights::{Specified, Volatility, volatility_weights, weights_of_lengths};
 pub use wild::Wild;

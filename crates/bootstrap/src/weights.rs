@@ -71,7 +71,7 @@ impl Volatility {
 pub fn volatility_weights(series: &Panel) -> Result<Vec<f64>> {
     let plain = Design::new(series, &Spec::default())?;
     let (variables, open) = (|| plain.unrestricted().chain(plain.changes(0..1)), plain.observed().collect::<Vec<_>>());
-    let (rows, reach) = (plain.rows().len(), (WINDOW_VALUES / series.series() as f64).round_ties_even() as usize);
+    let rows = plain.rows().len();
     // Dates on which nothing moved say nothing about the typical volatility, and may be the majority.
     let moved: Vec<usize> =
         (0..open.len()).filter(|&i| series.columns().any(|x| x[open[i]] != x[open[i] + 1])).collect();
@@ -82,14 +82,19 @@ pub fn volatility_weights(series: &Panel) -> Result<Vec<f64>> {
             let whitened = factor.lower().solve_lower(data.transpose());
             lengths.extend(whitened.get(1.., ..).col_iter().map(|change| change.squared_norm_l2()));
         }
-        let variances = local_means(&open.iter().map(|&t| lengths[t]).collect::<Vec<_>>(), reach);
-        let mut typical: Vec<f64> = moved.iter().map(|&i| variances[i]).collect();
-        let median = typical.select_nth_unstable_by(moved.len() / 2, f64::total_cmp).1.max(f64::MIN_POSITIVE);
-        for (&t, variance) in open.iter().zip(variances) {
-            weights[t] = (variance / median).max(VARIANCE_FLOOR).sqrt().recip();
-        }
+        let lengths: Vec<f64> = open.iter().map(|&t| lengths[t]).collect();
+        open.iter().zip(weights_of_lengths(&lengths, &moved, series.series())).for_each(|(&t, own)| weights[t] = own);
     }
     Ok(weights)
+}
+
+/// One of the [`volatility_weights`] for each of the squared `lengths` of the changes in so many `series`.
+/// `moved` lists the positions at which any series moved, and must not be empty.
+pub fn weights_of_lengths(lengths: &[f64], moved: &[usize], series: usize) -> Vec<f64> {
+    let variances = local_means(lengths, (WINDOW_VALUES / series as f64).round_ties_even() as usize);
+    let mut typical: Vec<f64> = moved.iter().map(|&i| variances[i]).collect();
+    let median = typical.select_nth_unstable_by(moved.len() / 2, f64::total_cmp).1.max(f64::MIN_POSITIVE);
+    variances.into_iter().map(|variance| (variance / median).max(VARIANCE_FLOOR).sqrt().recip()).collect()
 }
 
 /// Means over ±`reach`, mirrored at the ends. Each is summed afresh, since a running sum would keep
