@@ -72,7 +72,7 @@ impl<'a> Engine<'a> {
         }
         let drawer = move || -> Drawer<'_, T> {
             let (at, order) = (grams.positions(), grams.blocks.total());
-            let (mut narrow, mut gram) = (Narrow::new(grams), Batch::zeros(order, order));
+            let (mut narrow, mut gram) = (<Narrow<'_>>::new(grams), Batch::zeros(order, order));
             Box::new(move |rng, visit| {
                 narrow.draw(rng, &mut gram);
                 for lane in 0..LANES {

@@ -3,12 +3,17 @@
 //! [`Wild`] turns a fit into a process, and an [`Engine`] computes any statistic on its paths. A test draws from the
 //! model that is fitted under its null hypothesis. An interval draws from the fitted model, and is [`studentised`].
 
+mod basis;
 mod block_length;
 mod engine;
 mod grams;
 mod intervals;
 mod likelihood_ratios;
+mod looks;
 mod narrow;
+mod offsets;
+mod pairs;
+mod walks;
 mod weights;
 mod wide;
 mod wild;

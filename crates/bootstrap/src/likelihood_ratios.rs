@@ -1,108 +1,167 @@
+use crate::basis::in_basis;
 use crate::grams::Grams;
-use crate::narrow::Narrow;
-use crate::wide::Wide;
-use coint_linalg::batch::{Batch, LANES, Lanes, Spectrum};
-use coint_linalg::{Canonical, Factor, Inertia, Mat};
+use crate::looks::{narrow_worker, wide_worker};
+use crate::walks::Walks;
+use coint_linalg::{Float, Inertia, Mat, Matrix};
 use coint_monte_carlo::{Sampler, Worker};
 use coint_var_model::{Design, Process, Regression};
 use std::ops::Range;
+
+/// Single precision holds the products of a term whose length lies in this range.
+const SAFE_LENGTHS: Range<f64> = 1e-10..1e10;
+
+/// What a draw has to tell.
+#[derive(Debug, Clone)]
+enum Wanted {
+    /// Each statistic.
+    Values,
+    /// Each statistic, to within its own tolerance.
+    Within(Vec<f64>),
+    /// Whether any statistic reaches its own bound.
+    Side(Vec<f64>),
+}
 
 /// Draws Johansen's likelihood ratios −T Σ ln(1 − λᵢ) on paths of a [`Process`].
 ///
 /// It is the fast path of [`Engine::of_moments`](crate::Engine::of_moments) for rank tests and their tables: it needs
 /// no eigenvector, and for a bootstrap of many series no eigenvalue either.
+///
+/// A draw that is only compared with a bound has its cross-products taken in single precision, at twice the speed. Their
+/// condition bounds the error of the statistic, and if that leaves any doubt they are taken again in double. So the
+/// answers are those of double precision.
 #[derive(Debug, Clone)]
 pub struct LikelihoodRatios {
-    grams: Grams,
+    pub(crate) grams: Grams,
+    pub(crate) walks: Option<Walks>,
     /// The eigenvalues that each statistic sums.
-    sums: Vec<Range<usize>>,
+    pub(crate) sums: Vec<Range<usize>>,
     observations: f64,
-    /// If set, a draw need only say on which side of its bound each statistic falls.
-    bounds: Option<Vec<f64>>,
+    wanted: Wanted,
 }
 
 impl LikelihoodRatios {
     /// Tests paths of `process`, whose levels are centred like those of `design`, with that design's terms and weights.
     pub fn new(design: &Design, process: Process, sums: Vec<Range<usize>>) -> Self {
-        Self { grams: Grams::new(design, process), sums, observations: design.observations() as f64, bounds: None }
+        let (grams, observations) = (Grams::new(design, process), design.observations() as f64);
+        Self { grams, walks: None, sums, observations, wanted: Wanted::Values }
     }
 
     /// A bootstrap of `regression`.
     ///
-    /// The statistics do not depend on the basis of the series, so paths are drawn in one where the levels
+    /// The statistics do not depend on the basis of the series, so paths are drawn in one where the changes
     /// are orthonormal. One Cholesky pass is then enough, however collinear the data are.
     pub fn bootstrap(regression: &Regression, process: Process, sums: Vec<Range<usize>>) -> Self {
-        Self::new(regression.design(), process.transformed(&regression.level_factor().to_owned()), sums)
+        Self::new(regression.design(), process, sums).in_orthonormal_basis(regression)
+    }
+
+    fn in_orthonormal_basis(mut self, regression: &Regression) -> Self {
+        let (blocks, of_walks) =
+            (self.grams.blocks, (!self.grams.is_narrow).then(|| Walks::basis(&self.grams)).flatten());
+        let (first, is_walk) = (blocks.regressors, of_walks.is_some());
+        let of_changes = regression.factor().lower().submatrix(first, first, blocks.left, blocks.left);
+        self.grams.process =
+            in_basis(self.grams.process, of_walks.as_ref().map_or(of_changes, Mat::as_ref), regression);
+        Self { walks: is_walk.then(|| Walks::new(&self.grams)).flatten(), ..self }
     }
 
     /// A sampler of one value, which is +∞ if any statistic reaches its bound and −∞ if none does.
     pub fn exceeding(self, bounds: Vec<f64>) -> Self {
-        Self { bounds: Some(bounds), ..self }
+        Self { wanted: Wanted::Side(bounds), ..self }
     }
 
-    /// Writes one draw from the value of each statistic. One that failed reaches every bound.
-    fn write(&self, mut statistic: impl FnMut(usize) -> f64, draw: &mut [f64]) {
-        match &self.bounds {
-            Some(bounds) => {
-                let is_below = bounds.iter().enumerate().all(|(i, &bound)| statistic(i) < bound);
-                draw[0] = if is_below { f64::NEG_INFINITY } else { f64::INFINITY };
-            }
-            None => draw.iter_mut().enumerate().for_each(|(i, value)| *value = statistic(i)),
-        }
+    /// A sampler that is faster for a large model, since each statistic may be off by up to its tolerance.
+    pub fn within(self, tolerances: Vec<f64>) -> Self {
+        if self.grams.is_narrow { self } else { Self { wanted: Wanted::Within(tolerances), ..self } }
     }
 
-    fn narrow_worker(&self) -> Worker<'_> {
-        let (mut narrow, blocks) = (Narrow::new(&self.grams), self.grams.blocks);
-        let (mut gram, mut spectrum) = (Batch::zeros(blocks.total(), blocks.total()), Spectrum::new(blocks));
-        Box::new(move |rng, out| {
-            narrow.draw(rng, &mut gram);
-            spectrum.load_gram(&mut gram);
-            let sums: Vec<Lanes> =
-                self.sums.iter().map(|sum| spectrum.log_sum(sum.clone()) * self.observations).collect();
-            for (lane, draw) in out.chunks_mut(out.len() / LANES).enumerate() {
-                self.write(|i| sums[i].0[lane], draw);
-            }
-        })
+    pub(crate) fn has_bounds(&self) -> bool {
+        matches!(self.wanted, Wanted::Side(_))
     }
 
-    fn wide_worker(&self) -> Worker<'_> {
-        let (mut wide, mut inertia) = (Wide::new(&self.grams), Inertia::new(self.grams.blocks));
+    pub(crate) fn allows_single(&self) -> bool {
+        let lengths = || self.grams.terms.transpose().column_lengths();
+        !matches!(self.wanted, Wanted::Values) && lengths().iter().all(|length| SAFE_LENGTHS.contains(length))
+    }
+
+    /// Whether a draw can be judged by counting eigenvalues, and by determinants.
+    pub(crate) fn needs_no_eigenvalue(&self) -> bool {
         let is_counted = |sum: &Range<usize>| sum.len() == 1 || sum.len() == self.grams.blocks.left;
-        let bounds = self.bounds.as_deref().filter(|_| self.sums.iter().all(is_counted));
-        Box::new(move |rng, out| {
-            wide.draw(rng, |path, gram| {
-                let draw = &mut out[path * self.width()..][..self.width()];
-                match bounds {
-                    Some(bounds) => self.compare(inertia.load(gram.as_mut()), bounds, draw),
-                    None => self.solve(gram.clone(), draw),
-                }
-            })
-        })
+        self.has_bounds() && self.sums.iter().all(is_counted)
     }
 
-    fn compare(&self, mut pencil: Option<&mut Inertia>, bounds: &[f64], draw: &mut [f64]) {
-        let mut side = |i: usize| {
-            let (pencil, sum) = (pencil.as_mut()?, &self.sums[i]);
-            if sum.len() > 1 {
-                return Some(self.observations * pencil.log_sum()?);
+    /// A bound on the error of the canonical correlations, from the `condition` of their Gram matrix.
+    pub(crate) fn error<T: Float>(&self, condition: f64) -> f64 {
+        // The error of that matrix, as a share of its diagonal. Roundings average out over the rows of a short sample, and
+        // pile up in the sums of a long one. In the designs of the tests no statistic is off by a third of the bound.
+        let root = (self.grams.process.steps() as f64).sqrt();
+        if T::IS_SINGLE { f64::from(f32::EPSILON) * (3.0 + 100.0 / root + root / 50.0) * condition } else { 0.0 }
+    }
+
+    /// What that `error` can do to a `statistic`, which is about T times a sum of squared correlations.
+    fn margin(&self, statistic: f64, error: f64) -> f64 {
+        self.observations * error * ((statistic.max(0.0) / self.observations).sqrt() + error)
+    }
+
+    /// Writes one draw from the `log_sum` Σ −ln(1 − λᵢ) of each statistic, and tells whether it is sure.
+    pub(crate) fn write(&self, log_sum: impl Fn(usize) -> f64, error: f64, draw: &mut [f64]) -> bool {
+        let statistic = |i: usize| self.observations * log_sum(i);
+        if self.has_bounds() {
+            return self.write_side(|i, bounds| is_below(statistic(i), bounds), error, draw);
+        }
+        draw.iter_mut().enumerate().for_each(|(i, value)| *value = statistic(i));
+        let Wanted::Within(tolerances) = &self.wanted else { return true };
+        draw.iter()
+            .zip(tolerances)
+            .all(|(&value, &tolerance)| value.is_finite() && self.margin(value, error) <= tolerance)
+    }
+
+    /// The same without any eigenvalue.
+    pub(crate) fn count(&self, error: f64, inertia: &mut Inertia, draw: &mut [f64]) -> bool {
+        let side = |i: usize, [low, high]: [f64; 2]| {
+            if self.sums[i].len() > 1 {
+                return is_below(self.observations * inertia.log_sum()?, [low, high]);
             }
-            let above = pencil.count_above(-(-bounds[i].max(1e-9) / self.observations).exp_m1())?;
-            Some(if above > sum.start { f64::INFINITY } else { f64::NEG_INFINITY })
+            let mut reaches = |bound: f64| {
+                Some(inertia.count_above(-(-bound.max(1e-9) / self.observations).exp_m1())? > self.sums[i].start)
+            };
+            if reaches(low)? { (low == high || reaches(high)?).then_some(false) } else { Some(true) }
         };
-        self.write(|i| side(i).unwrap_or(f64::NAN), draw);
+        self.write_side(side, error, draw)
     }
 
-    fn solve(&self, gram: Mat<f64>, draw: &mut [f64]) {
-        let log_terms =
-            Factor::of_simulated_gram(gram).map(|factor| Canonical::new(&factor, self.grams.blocks).log_terms());
-        let sum = |terms: &Vec<f64>, i: usize| self.observations * terms[self.sums[i].clone()].iter().sum::<f64>();
-        self.write(|i| log_terms.as_ref().map_or(f64::NAN, |terms| sum(terms, i)), draw);
+    /// `is_below` tells on which side of an interval round its bound a statistic lies, if on either. One that has
+    /// no answer counts as reaching its bound.
+    fn write_side(
+        &self,
+        mut is_below: impl FnMut(usize, [f64; 2]) -> Option<bool>,
+        error: f64,
+        draw: &mut [f64],
+    ) -> bool {
+        let Wanted::Side(bounds) = &self.wanted else { unreachable!("only bounds have sides") };
+        let mut is_sure = true;
+        draw[0] = f64::INFINITY;
+        for (i, &bound) in bounds.iter().enumerate() {
+            let margin = self.margin(bound, error);
+            match margin.is_finite().then(|| is_below(i, [bound - margin, bound + margin])).flatten() {
+                Some(true) => {}
+                Some(false) => return true,
+                None => is_sure = false,
+            }
+        }
+        if is_sure {
+            draw[0] = f64::NEG_INFINITY;
+        }
+        is_sure
     }
+}
+
+fn is_below(statistic: f64, [low, high]: [f64; 2]) -> Option<bool> {
+    (statistic < low || statistic >= high).then_some(statistic < low)
 }
 
 impl Sampler for LikelihoodRatios {
     fn width(&self) -> usize {
-        if self.bounds.is_some() { 1 } else { self.sums.len() }
+        if self.has_bounds() { 1 } else { self.sums.len() }
     }
 
     fn batch(&self) -> usize {
@@ -110,67 +169,9 @@ impl Sampler for LikelihoodRatios {
     }
 
     fn worker(&self) -> Worker<'_> {
-        if self.grams.is_narrow { self.narrow_worker() } else { self.wide_worker() }
+        if self.grams.is_narrow { narrow_worker(self) } else { wide_worker(self) }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Wild;
-    use coint_monte_carlo::Run;
-    use coint_var_model::{Lags, Shocks, Simulation, Spec, Trend};
-
-    fn first_draw(
-        regression: &Regression,
-        process: &Process,
-        sum: Range<usize>,
-        is_narrow: bool,
-        bound: Option<f64>,
-    ) -> f64 {
-        let mut sampler = LikelihoodRatios::bootstrap(regression, process.clone(), vec![sum]);
-        (sampler.grams.is_narrow, sampler.bounds) = (is_narrow, bound.map(|bound| vec![bound]));
-        Run::default().collect("test", &sampler, 1).unwrap()[0]
-    }
-
-    #[test]
-    fn a_wide_wild_draw_has_the_statistic_of_its_own_path() {
-        let panel = Simulation { series: 4, rows: 90, drift: 0.5, ..Default::default() }.run().unwrap();
-        let weights: Vec<f64> = (0..89).map(|t| f64::from(t % 4)).collect();
-        for trend in Trend::ALL {
-            let spec = Spec { trend, seasonal: Some(3), ..Default::default() };
-            let design = Design::new(&panel, &spec).unwrap().weighted(&weights);
-            let regression = design.regress().unwrap();
-            let process = Wild::new(&regression, regression.of_rank(0).unwrap()).fitted_process();
-            let mut paths = process.paths(1);
-            paths.draw(&mut Run::default().rng("test", 0));
-            let exact = 66.0 * design.with_series(paths.panel(&design, 0)).regress().unwrap().gain(1);
-            assert!((first_draw(&regression, &process, 0..1, false, None) - exact).abs() < 1e-8, "{trend}");
-        }
-    }
-
-    /// Fed the fit's own residuals, a process retraces the data, so both routes must return its statistics.
-    #[test]
-    fn both_routes_retrace_the_data() {
-        for (case, trend) in Trend::ALL.into_iter().enumerate() {
-            let (count, rank, lags) = ([3, 19][case % 2], case % 3, Lags::Levels(1 + case % 4));
-            let model =
-                Simulation { series: count + 1, rows: 150, rank: 1, momentum: 0.3, drift: 0.2, ..Default::default() };
-            let spec =
-                Spec { trend, lags, seasonal: Some(4), weakly_exogenous: vec!["y2".into()], ..Default::default() };
-            let weights: Vec<f64> = (0..149).map(|t| 1.0 + f64::from(t % 5)).collect();
-            let design = Design::new(&model.run().unwrap(), &spec).unwrap().weighted(&weights);
-            let regression = design.regress().unwrap();
-            let fit = regression.of_rank(rank).unwrap();
-            let residuals = fit.residuals(&design.columns(design.variables()).weighted(None));
-            let shocks = Shocks::Fixed(residuals.transpose().to_owned());
-            let process = Process { shocks, ..Process::of_fit(&design, &fit, design.dynamics(&fit)) };
-            for (sum, is_narrow) in [(rank..count, true), (rank..count, false), (1..2, true), (1..2, false)] {
-                let exact = design.observations() as f64 * (regression.gain(sum.end) - regression.gain(sum.start));
-                let draw = |bound| first_draw(&regression, &process, sum.clone(), is_narrow, bound);
-                assert!((draw(None) / exact - 1.0).abs() < 1e-6, "{trend}: {} against {exact}", draw(None));
-                assert_eq!([-0.01, 0.01].map(|margin| draw(Some(exact + margin))), [f64::INFINITY, f64::NEG_INFINITY]);
-            }
-        }
-    }
-}
+mod tests;

@@ -1,7 +1,7 @@
 //! Weights that even out the volatility of the rows.
 
 use coint_core::{Panel, Result};
-use coint_linalg::Matrix;
+use coint_linalg::batch::vectorised;
 use coint_monte_carlo::quantile_of_sorted;
 use coint_var_model::{Design, LagChoice, Regression, Spec};
 use serde::Serialize;
@@ -71,18 +71,17 @@ impl Volatility {
 pub fn volatility_weights(series: &Panel) -> Result<Vec<f64>> {
     let plain = Design::new(series, &Spec::default())?;
     let (variables, open) = (|| plain.unrestricted().chain(plain.changes(0..1)), plain.observed().collect::<Vec<_>>());
-    let rows = plain.rows().len();
+    let (rows, columns) = (plain.rows().len(), plain.columns(variables()));
     // Dates on which nothing moved say nothing about the typical volatility, and may be the majority.
     let moved: Vec<usize> =
         (0..open.len()).filter(|&i| series.columns().any(|x| x[open[i]] != x[open[i] + 1])).collect();
     let mut weights = vec![1.0; rows];
     for _ in 0..ROUNDS {
-        let (factor, mut lengths) = (plain.weighted(&weights).columns(variables()).factor()?, Vec::with_capacity(rows));
-        for (_, data) in plain.columns(variables()).chunks(0..rows) {
-            let whitened = factor.lower().solve_lower(data.transpose());
-            lengths.extend(whitened.get(1.., ..).col_iter().map(|change| change.squared_norm_l2()));
+        let factor = plain.weighted(&weights).columns(variables()).factor()?;
+        let mut lengths = factor.squared_lengths(rows, 1, &|column, first, out| columns.write(column, first, out));
+        if open.len() < rows {
+            lengths = open.iter().map(|&t| lengths[t]).collect();
         }
-        let lengths: Vec<f64> = open.iter().map(|&t| lengths[t]).collect();
         open.iter().zip(weights_of_lengths(&lengths, &moved, series.series())).for_each(|(&t, own)| weights[t] = own);
     }
     Ok(weights)
@@ -91,17 +90,48 @@ pub fn volatility_weights(series: &Panel) -> Result<Vec<f64>> {
 /// One of the [`volatility_weights`] for each of the squared `lengths` of the changes in so many `series`.
 /// `moved` lists the positions at which any series moved, and must not be empty.
 pub fn weights_of_lengths(lengths: &[f64], moved: &[usize], series: usize) -> Vec<f64> {
-    let variances = local_means(lengths, (WINDOW_VALUES / series as f64).round_ties_even() as usize);
-    let mut typical: Vec<f64> = moved.iter().map(|&i| variances[i]).collect();
-    let median = typical.select_nth_unstable_by(moved.len() / 2, f64::total_cmp).1.max(f64::MIN_POSITIVE);
-    variances.into_iter().map(|variance| (variance / median).max(VARIANCE_FLOOR).sqrt().recip()).collect()
+    let mut weights = local_means(lengths, (WINDOW_VALUES / series as f64).round_ties_even() as usize);
+    // Numbers that are not negative have the order of their bits.
+    let mut typical: Vec<u64> = moved.iter().map(|&i| weights[i].to_bits()).collect();
+    let median = f64::from_bits(*typical.select_nth_unstable(moved.len() / 2).1).max(f64::MIN_POSITIVE);
+    vectorised(
+        #[inline(always)]
+        || {
+            for weight in &mut weights {
+                *weight = (median / weight.max(VARIANCE_FLOOR * median)).sqrt();
+            }
+        },
+    );
+    weights
 }
 
-/// Means over ±`reach`, mirrored at the ends. Each is summed afresh, since a running sum would keep
-/// the rounding error of one wild outlier for ever.
+/// Means over ±`reach`, mirrored at the ends. They are put together from the sums of 1, 2, 4, … values, since a running
+/// sum would keep the rounding error of one wild outlier for ever.
 fn local_means(values: &[f64], reach: usize) -> Vec<f64> {
     let reach = reach.min(values.len());
     let (head, tail) = (values[..reach].iter().rev(), values[values.len() - reach..].iter().rev());
-    let padded: Vec<f64> = head.chain(values).chain(tail).copied().collect();
-    padded.windows(2 * reach + 1).map(coint_linalg::mean).collect()
+    let (mut sums, window): (Vec<f64>, _) = (head.chain(values).chain(tail).copied().collect(), 2 * reach + 1);
+    let (mut means, mut doubled) = (vec![0.0; values.len()], vec![]);
+    for length in (0..=window.ilog2()).map(|power| 1 << power) {
+        if window & length > 0 {
+            means
+                .iter_mut()
+                .zip(&sums[window % length..])
+                .for_each(|(mean, sum)| *mean += sum * (window as f64).recip());
+        }
+        doubled.clear();
+        doubled.extend(sums.iter().zip(&sums[length..]).map(|(first, second)| first + second));
+        std::mem::swap(&mut sums, &mut doubled);
+    }
+    means
+}
+
+#[test]
+fn local_means_forget_an_outlier() {
+    let values: Vec<f64> = (0..40).map(|t| if t == 3 { 1e30 } else { f64::from(t) }).collect();
+    for reach in [0, 1, 2, 5, 12] {
+        let means = local_means(&values, reach);
+        assert!((4 + reach..40 - reach).all(|t| (means[t] - values[t]).abs() < 1e-12), "{reach}");
+    }
+    assert_eq!(local_means(&[3.0, 6.0], 1), [4.0, 5.0]);
 }

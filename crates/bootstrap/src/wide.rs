@@ -1,102 +1,81 @@
 //! Gram matrices of many columns: one at a time, on faer.
 
 use crate::grams::Grams;
+use crate::offsets::Offsets;
 use coint_linalg::batch::vectorised;
-use coint_linalg::{Mat, MatRef, Matrix, add_gram, add_gram_except, add_product};
-use coint_monte_carlo::Rng;
-use coint_var_model::{Paths, Process, Shocks};
+use coint_linalg::{Float, Mat, Matrix};
 
 /// So many rows make a matrix product run near its peak, and still fit the second-level cache.
 const CHUNK_ROWS: usize = 256;
 
-/// A workspace for one batch of draws at a time.
-pub(crate) struct Wide<'a> {
-    grams: &'a Grams,
-    paths: Paths<'a>,
-    rows: Mat<f64>,
-    gram: Mat<f64>,
-    fixed: Option<(Mat<f64>, Mat<f64>)>,
+/// The height of the fewest equal chunks that hold so many `rows`.
+pub(crate) fn chunk_height(rows: usize) -> usize {
+    rows.div_ceil(rows.div_ceil(CHUNK_ROWS))
 }
 
-impl<'a> Wide<'a> {
-    pub fn new(grams: &'a Grams) -> Self {
+/// A workspace for the products of one path, in the precision of `T`.
+pub(crate) struct Wide<T> {
+    rows: Mat<T>,
+    sums: Mat<T>,
+    offsets: Offsets,
+}
+
+impl<T: Float> Wide<T> {
+    pub fn new(grams: &Grams) -> Self {
         let (order, steps) = (grams.blocks.total(), grams.process.steps());
-        let (rows, gram) = (Mat::zeros(order, steps.div_ceil(steps.div_ceil(CHUNK_ROWS))), Mat::zeros(order, order));
-        Self { grams, paths: grams.process.paths(grams.batch()), rows, gram, fixed: fixed_products(grams) }
+        let offsets = Offsets::new::<T>(grams.blocks.left, [order; 2], steps);
+        Self { rows: Mat::zeros(order, chunk_height(steps)), sums: Mat::zeros(order, order), offsets }
     }
 
-    /// Hands on the Gram matrix of each new path, which may be overwritten.
-    pub fn draw(&mut self, rng: &mut Rng, mut visit: impl FnMut(usize, &mut Mat<f64>)) {
-        let Self { grams, paths, rows, gram, fixed } = self;
-        let (Grams { process, blocks, .. }, height) = (*grams, rows.ncols());
-        paths.draw(rng);
-        for path in 0..grams.batch() {
-            let mut levels = process.start.column_vec(process.start.ncols() - 1);
-            gram.as_mut().fill(0.0);
-            for first in (0..process.steps()).step_by(height) {
-                let height = height.min(process.steps() - first);
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for row in 0..height {
-                            record(grams, first + row, paths.changes(path), &mut levels, rows.col_as_slice_mut(row));
-                        }
-                    },
-                );
-                let rows = rows.subcols(0, height).transpose();
-                match fixed {
-                    Some(_) => add_gram_except(gram.as_mut(), rows, blocks.regressors..blocks.right_start()),
-                    None => add_gram(gram.as_mut(), rows, 1.0),
-                }
-            }
-            fixed.iter().for_each(|fixed| complete(grams, fixed, gram));
-            visit(path, gram);
+    /// Writes the Gram matrix of the path that has these `changes`. Returns the diagonal of the part that was rounded.
+    pub fn write(&mut self, grams: &Grams, changes: &[f64], gram: &mut Mat<f64>) -> Vec<f64> {
+        let (Self { rows, sums, offsets }, process) = (self, &grams.process);
+        let mut levels = process.start.column_vec(process.start.ncols() - 1);
+        for first in (0..process.steps()).step_by(rows.ncols()) {
+            let height = rows.ncols().min(process.steps() - first);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for t in first..first + height {
+                        record(grams, t, changes, &mut levels, rows.col_as_slice_mut(t - first), offsets);
+                    }
+                },
+            );
+            T::add_gram(sums.as_mut(), rows.subcols(0, height).transpose());
         }
+        for j in 0..gram.ncols() {
+            for (entry, sum) in gram.col_as_slice_mut(j)[j..].iter_mut().zip(&mut sums.col_as_slice_mut(j)[j..]) {
+                *entry = std::mem::replace(sum, T::rounded(0.0)).widened();
+            }
+        }
+        let (rounded, none) = (gram.diagonal_vec(), Mat::zeros(gram.nrows(), 0));
+        offsets.complete(gram.as_mut(), [none.as_ref(); 2]);
+        rounded
     }
-}
-
-/// Without feedback, a wild change is Φ·(unrestricted terms) ± a residual, and the weighted
-/// cross-products of the residuals are the same in every draw. Returns those and Φ'.
-fn fixed_products(grams: &Grams) -> Option<(Mat<f64>, Mat<f64>)> {
-    let Process { dynamics, shocks: Shocks::Wild(residuals), forcing, .. } = &grams.process else { return None };
-    if dynamics.rank() + dynamics.gamma.len() > 0 {
-        return None;
-    }
-    let weighted =
-        |dates: MatRef<'_, f64>| Mat::from_fn(dates.ncols(), dates.nrows(), |t, j| dates[(j, t)] * grams.weights[t]);
-    let terms = weighted(grams.terms.subrows(0, grams.unrestricted()));
-    let lower = terms.gram().cholesky()?;
-    Some((
-        weighted(residuals.as_ref()).gram(),
-        lower.solve_lower_t(lower.solve_lower(terms.t_times(weighted(forcing.as_ref())))),
-    ))
-}
-
-/// With C the cross-products of the changes and the terms U, the changes' own are those of the
-/// residuals plus CΦ' + ΦC' − ΦU'UΦ'.
-fn complete(grams: &Grams, (products, slopes): &(Mat<f64>, Mat<f64>), gram: &mut Mat<f64>) {
-    let (terms, _, cross, rest) = gram.split_at_mut(slopes.nrows(), slopes.nrows());
-    let (count, terms) = (grams.blocks.left, terms.as_ref());
-    let mut half = cross.as_ref().subrows(0, count).to_owned();
-    let symmetric = Mat::from_fn(terms.nrows(), terms.nrows(), |i, j| terms[(i.max(j), i.min(j))]);
-    add_product(half.as_mut(), slopes.transpose(), symmetric.as_ref(), -0.5);
-    let mut own = rest.submatrix_mut(0, 0, count, count);
-    own.copy_from(products);
-    add_product(own.as_mut(), half.as_ref(), slopes.as_ref(), 1.0);
-    add_product(own, slopes.transpose(), half.transpose(), 1.0);
 }
 
 /// Writes the weighted row of date `t`, and moves `levels` on to the next date.
 #[inline(always)]
-fn record(grams: &Grams, t: usize, changes: &[f64], levels: &mut [f64], mut row: &mut [f64]) {
+fn record<T: Float>(grams: &Grams, t: usize, changes: &[f64], levels: &mut [f64], row: &mut [T], blocks: &mut Offsets) {
     let (series, lags) = grams.process.start.shape();
     let (unrestricted, restricted) = grams.terms_at(t);
-    let (window, weight) = (&changes[t * series..][..lags * series], grams.weights[t]);
+    let (window, weight, mut first) = (&changes[t * series..][..lags * series], grams.weights[t], 0);
+    let (offsets, sums) = blocks.enter::<T>(t, weight * weight, |offsets| {
+        offsets.copy_from_slice(&[unrestricted, &vec![0.0; window.len()], levels, restricted].concat());
+    });
     for part in [unrestricted, window, levels, restricted] {
-        for (out, value) in row.iter_mut().zip(part) {
-            *out = value * weight;
+        let values = row[first..].iter_mut().zip(part);
+        if T::IS_SINGLE {
+            for ((out, value), (offset, sum)) in values.zip(offsets[first..].iter().zip(&mut sums[first..])) {
+                let weighted = (value - offset) * weight;
+                (*out, *sum) = (T::rounded(weighted), weighted.mul_add(weight, *sum));
+            }
+        } else {
+            for (out, value) in values {
+                *out = T::rounded(value * weight);
+            }
         }
-        row = &mut row[part.len()..];
+        first += part.len();
     }
     for (level, change) in levels.iter_mut().zip(&window[(lags - 1) * series..]) {
         *level += change;

@@ -80,16 +80,21 @@ impl LargeKDesign {
     fn complete_changes(&self, gram: &mut Mat<f64>) {
         let Self { series, lags, .. } = *self;
         let start = |delay: usize| 1 + (delay + lags - 1) % lags * series;
-        let product = |delay: usize| gram.submatrix(1 + lags * series, start(delay), series, series);
-        let apart = |steps: usize| match steps {
-            0 => -(product(lags - 1) + product(lags - 1).transpose()),
-            _ => product(lags - steps) - product(lags - 1 - steps),
-        };
-        for (steps, block) in (0..lags).map(apart).collect::<Vec<_>>().iter().enumerate() {
-            for delay in steps..lags {
-                let (row, column) = (start(delay), start(delay - steps));
-                let lower = if row >= column { block.as_ref() } else { block.transpose() };
-                gram.submatrix_mut(row.max(column), row.min(column), series, series).copy_from(lower);
+        let (mut changes, products) = gram.split_at_row_mut(1 + lags * series);
+        let product = |delay: usize| products.as_ref().subcols(start(delay), series);
+        for (steps, delay) in (0..lags).flat_map(|steps| (steps..lags).map(move |delay| (steps, delay))) {
+            let (row, column) = (start(delay), start(delay - steps));
+            let (later, earlier) = (product(lags - steps.max(1)), product(lags - 1 - steps));
+            let (first, second, sign) = match steps {
+                0 => (later, later.transpose(), -1.0),
+                _ if row > column => (later, earlier, 1.0),
+                _ => (later.transpose(), earlier.transpose(), 1.0),
+            };
+            let mut block = changes.as_mut().submatrix_mut(row.max(column), row.min(column), series, series);
+            for j in 0..series {
+                for i in if steps == 0 { j } else { 0 }..series {
+                    block[(i, j)] = sign * first[(i, j)] - second[(i, j)];
+                }
             }
         }
     }

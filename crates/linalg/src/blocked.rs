@@ -1,5 +1,6 @@
 //! Gram products, Cholesky and triangular solves, in fixed panels that threads share.
 
+use crate::Float;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor as llt;
 use faer::linalg::matmul::triangular::{BlockStructure, matmul};
@@ -37,9 +38,15 @@ pub(crate) fn fill_columns(chunk: MatMut<'_, f64>, first_column: usize, first_ro
 }
 
 /// Adds `scale`·X'X to the lower triangle of `gram`.
+#[inline(never)]
 pub fn add_gram(gram: MatMut<'_, f64>, x: MatRef<'_, f64>, scale: f64) {
+    add_scaled_gram(gram, x, scale);
+}
+
+pub(crate) fn add_scaled_gram<T: Float>(gram: MatMut<'_, T>, x: MatRef<'_, T>, scale: T) {
     let order = gram.nrows();
-    if order <= PANEL {
+    // Only draws are in single precision, and they have no thread to spare.
+    if order <= PANEL || T::IS_SINGLE {
         let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
         return matmul(gram, lower, Accum::Add, x.transpose(), full, x, full, scale, Par::Seq);
     }
@@ -47,9 +54,16 @@ pub fn add_gram(gram: MatMut<'_, f64>, x: MatRef<'_, f64>, scale: f64) {
     let (top, _, corner, bottom) = gram.split_at_mut(half, half);
     let (first, second) = x.split_at_col(half);
     both(
-        || both(|| add_gram(top, first, scale), || add_gram(bottom, second, scale)),
+        || both(|| add_scaled_gram(top, first, scale), || add_scaled_gram(bottom, second, scale)),
         || add_wide_product(corner, second.transpose(), first, scale),
     );
+}
+
+/// Adds the lower triangle of `scale`·`left`·`right` to `target`.
+#[inline(never)]
+pub fn add_lower_product(target: MatMut<'_, f64>, left: MatRef<'_, f64>, right: MatRef<'_, f64>, scale: f64) {
+    let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+    matmul(target, lower, Accum::Add, left, full, right, full, scale, Par::Seq);
 }
 
 /// Adds X'X to the lower triangle of `gram`, but for the diagonal block `known`.
@@ -71,9 +85,9 @@ pub fn add_gram_except(gram: MatMut<'_, f64>, x: MatRef<'_, f64>, known: std::op
     }
 }
 
-fn add_wide_product(target: MatMut<'_, f64>, left: MatRef<'_, f64>, right: MatRef<'_, f64>, scale: f64) {
-    if target.ncols() <= PANEL / 2 || target.nrows() <= PANEL / 2 {
-        return crate::add_product(target, left, right, scale);
+pub(crate) fn add_wide_product<T: Float>(target: MatMut<'_, T>, left: MatRef<'_, T>, right: MatRef<'_, T>, scale: T) {
+    if target.ncols() <= PANEL / 2 || target.nrows() <= PANEL / 2 || T::IS_SINGLE {
+        return faer::linalg::matmul::matmul(target, Accum::Add, left, right, scale, Par::Seq);
     }
     let half = (target.ncols() / 2).next_multiple_of(4);
     let ((first, second), (a, b)) = (target.split_at_col_mut(half), right.split_at_col(half));

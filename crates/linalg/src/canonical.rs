@@ -1,12 +1,7 @@
 //! Canonical correlations from the triangular factor of [regressors, left, right].
 
-use crate::blocked::solve_lower_in_place;
 use crate::decompose::eigenvectors;
-use crate::{Factor, Mat, MatMut, Matrix, Svd, add_gram, symmetric_eigenvalues};
-use faer::Par;
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::ldlt::factor as ldlt;
-use faer::reborrow::{Reborrow, ReborrowMut};
+use crate::{Factor, Mat, Matrix, Svd, symmetric_eigenvalues};
 use std::sync::OnceLock;
 
 /// Squaring the ratio costs the small values as many digits as the largest square has.
@@ -91,64 +86,5 @@ impl Canonical {
         let shrink: Vec<f64> = self.squares[..count].iter().map(|square| (1.0 + square).sqrt().recip()).collect();
         let right = self.factor.lower().submatrix(self.start, self.start, order, order);
         right.solve_lower_t(Mat::from_fn(order, count, |i, j| u[(i, j)] * shrink[j]))
-    }
-}
-
-/// Compares squared canonical correlations with thresholds, without computing any. That is all a bootstrap draw has to do.
-///
-/// With the regressors eliminated and G = S₁₀S₀₀⁻¹S₀₁, the matrix λ·S₁₁ − G has one negative eigenvalue for each
-/// squared correlation above λ, and by Sylvester's law so many negative pivots. And Σ −ln(1 − λᵢ) is
-/// ln det S₁₁ − ln det(S₁₁ − G).
-pub struct Inertia {
-    blocks: Blocks,
-    /// S₁₁ and G.
-    moments: [Mat<f64>; 2],
-    pencil: Mat<f64>,
-    buffer: MemBuffer,
-}
-
-impl Inertia {
-    /// A reusable workspace.
-    pub fn new(blocks: Blocks) -> Self {
-        let scratch = ldlt::cholesky_in_place_scratch::<f64>(blocks.right, Par::Seq, Default::default());
-        let square = || Mat::zeros(blocks.right, blocks.right);
-        Self { blocks, moments: [square(), square()], pencil: square(), buffer: MemBuffer::new(scratch) }
-    }
-
-    /// Reads a Gram matrix, which is overwritten; `None` if it is singular.
-    pub fn load(&mut self, gram: MatMut<'_, f64>) -> Option<&mut Self> {
-        let (Blocks { regressors, left, .. }, start) = (self.blocks, self.blocks.right_start());
-        let (mut top, _, mut corner, own) = gram.split_at_mut(start, start);
-        crate::cholesky_in_place(top.rb_mut()).then_some(())?;
-        solve_lower_in_place(top.rb(), corner.rb_mut().transpose_mut());
-        let [own_moments, explained] = &mut self.moments;
-        own_moments.copy_from_triangular_lower(own.rb());
-        add_gram(own_moments.as_mut(), corner.rb().subcols(0, regressors).transpose(), -1.0);
-        explained.as_mut().fill(0.0);
-        add_gram(explained.as_mut(), corner.rb().subcols(regressors, left).transpose(), 1.0);
-        Some(self)
-    }
-
-    /// The pivots of a·S₁₁ − b·G.
-    fn pivots(&mut self, a: f64, b: f64) -> Option<impl Iterator<Item = f64>> {
-        for j in 0..self.blocks.right {
-            let [own, explained] = self.moments.each_ref().map(|moments| &moments.col_as_slice(j)[j..]);
-            let entries = self.pencil.col_as_slice_mut(j)[j..].iter_mut().zip(own.iter().zip(explained));
-            entries.for_each(|(entry, (own, explained))| *entry = a * own - b * explained);
-        }
-        let stack = MemStack::new(&mut self.buffer);
-        ldlt::cholesky_in_place(self.pencil.as_mut(), Default::default(), Par::Seq, stack, Default::default()).ok()?;
-        Some(self.pencil.diagonal().column_vector().iter().copied())
-    }
-
-    /// The number of squared correlations above `threshold`.
-    pub fn count_above(&mut self, threshold: f64) -> Option<usize> {
-        Some(self.pivots(threshold, 1.0)?.filter(|&pivot| pivot < 0.0).count())
-    }
-
-    /// Σ −ln(1 − λᵢ) over all of them.
-    pub fn log_sum(&mut self) -> Option<f64> {
-        let mut ln_det = |explained: f64| Some(self.pivots(1.0, explained)?.map(f64::ln).sum::<f64>());
-        Some(ln_det(0.0)? - ln_det(1.0)?)
     }
 }

@@ -1,7 +1,8 @@
 //! The triangular factor of a data matrix, to full accuracy however collinear its columns are.
 
+use crate::batch::vectorised;
 use crate::blocked::{Fill, both, fill_columns, solve_lower_in_place};
-use crate::{Mat, MatRef, Matrix, add_gram, add_gram_except, cholesky_in_place};
+use crate::{Mat, MatRef, Matrix, add_gram, add_gram_except, cholesky_in_place, dot};
 use std::ops::Range;
 
 /// One Cholesky pass loses log₁₀‖L⁻¹‖² digits of 15; past this bound another pass wins them back.
@@ -13,6 +14,8 @@ const ROUNDING: f64 = 64.0 * f64::EPSILON;
 /// A column that others explain to this share of its length has no digits left to test.
 const LEAST_RESIDUAL: f64 = 1e-12;
 const CHUNK_ROWS: usize = 512;
+/// A triangular product is taken in strips of so many columns, which skip its zeros.
+const STRIP_COLUMNS: usize = 32;
 /// Rows are shared among threads from so many operations on, unless a Gram matrix for each takes too much memory.
 const SHARED_WORK: usize = 20_000_000;
 const LARGEST_SHARED_ORDER: usize = 1000;
@@ -127,10 +130,46 @@ impl Factor {
         self.lower.get(..regressors, ..regressors).solve_lower_t(self.lower.get(targets, ..regressors).transpose())
     }
 
+    /// For each row x of a matrix like the one that was factored, the squared length of L⁻¹x without its first `skipped`
+    /// entries. That is the Mahalanobis distance of the later columns, given those. `fill` is as for [`Factor::streamed`].
+    pub fn squared_lengths(&self, rows: usize, skipped: usize, fill: &Fill<'_>) -> Vec<f64> {
+        let (order, mut lengths) = (self.lower.nrows(), vec![0.0; rows]);
+        let inverse = self.lower.solve_lower(Mat::identity(order, order));
+        add_squared_lengths(inverse.get(skipped.., ..), fill, 0, &mut lengths);
+        lengths
+    }
+
     /// (X'X)⁻¹ of the first `regressors` columns.
     pub fn inverse_gram(&self, regressors: usize) -> Mat<f64> {
         let inverse = self.lower.get(..regressors, ..regressors).solve_lower(Mat::identity(regressors, regressors));
         inverse.t_times(&inverse)
+    }
+}
+
+/// `inverse` has the last rows of L⁻¹, and `lengths` belongs to the rows from `first` on.
+fn add_squared_lengths(inverse: MatRef<'_, f64>, fill: &Fill<'_>, first: usize, lengths: &mut [f64]) {
+    let (count, order) = inverse.shape();
+    if lengths.len() > CHUNK_ROWS && lengths.len() * order * (order + 20) >= SHARED_WORK {
+        let (early, late) = lengths.split_at_mut(lengths.len().div_ceil(2 * CHUNK_ROWS) * CHUNK_ROWS);
+        let middle = first + early.len();
+        return both(
+            || add_squared_lengths(inverse, fill, first, early),
+            || add_squared_lengths(inverse, fill, middle, late),
+        );
+    }
+    let height = lengths.len().min(CHUNK_ROWS);
+    let (mut chunk, mut strip) = (Mat::zeros(height, order), Mat::zeros(height, count.min(STRIP_COLUMNS)));
+    for (lengths, first) in lengths.chunks_mut(CHUNK_ROWS).zip((first..).step_by(CHUNK_ROWS)) {
+        fill_columns(chunk.subrows_mut(0, lengths.len()), 0, first, fill);
+        for start in (0..count).step_by(STRIP_COLUMNS) {
+            let end = count.min(start + STRIP_COLUMNS);
+            let (used, out) = (order - count + end, strip.get_mut(..lengths.len(), ..end - start));
+            let (rows, weights) = (chunk.get(..lengths.len(), ..used), inverse.get(start..end, ..used).transpose());
+            faer::linalg::matmul::matmul(out, faer::Accum::Replace, rows, weights, 1.0, faer::Par::Seq);
+            for j in 0..end - start {
+                lengths.iter_mut().zip(strip.col_as_slice(j)).for_each(|(length, entry)| *length += entry * entry);
+            }
+        }
     }
 }
 
@@ -173,7 +212,7 @@ impl Pass<'_> {
 
 /// One Cholesky pass, and its condition ‖L⁻¹‖² for unit-length columns.
 fn one_pass(mut gram: Mat<f64>) -> Option<(Mat<f64>, f64)> {
-    let diagonal: Vec<f64> = gram.diagonal().column_vector().iter().copied().collect();
+    let diagonal = gram.diagonal_vec();
     let condition = cholesky_in_place(gram.as_mut()).then(|| condition(gram.as_ref(), &diagonal))?;
     Some((gram, condition))
 }
@@ -188,23 +227,38 @@ fn shifted_pass(gram: &Mat<f64>) -> (Mat<f64>, f64) {
     ((0..10).find_map(shifted).unwrap_or_else(|| Mat::identity(gram.nrows(), gram.nrows())), f64::INFINITY)
 }
 
-/// The largest eigenvalue of the inverse correlation matrix, by inverse iteration.
-fn condition(lower: MatRef<'_, f64>, diagonal: &[f64]) -> f64 {
-    let mut vector = crate::decompose::patternless(diagonal.len(), 0);
-    let rescale = |vector: &mut Mat<f64>, factor: f64| {
-        vector
-            .col_as_slice_mut(0)
-            .iter_mut()
-            .zip(diagonal)
-            .for_each(|(entry, square)| *entry *= factor * square.sqrt());
-        vector.squared_norm_l2().sqrt()
+/// ‖L⁻¹‖² for columns of unit length, by inverse iteration: the factor by which errors in a Gram matrix can grow.
+/// `lower` is its Cholesky factor, with contiguous columns, and `diagonal` its diagonal.
+pub fn condition(lower: MatRef<'_, f64>, diagonal: &[f64]) -> f64 {
+    let below = |j: usize| &lower.col(j).try_as_col_major().expect("columns are contiguous").as_slice()[j + 1..];
+    let inverses: Vec<f64> = lower.diagonal_vec().into_iter().map(f64::recip).collect();
+    let lengths: Vec<f64> = diagonal.iter().map(|square| square.sqrt()).collect();
+    let rescale = |vector: &mut [f64], factor: f64| {
+        vector.iter_mut().zip(&lengths).for_each(|(entry, length)| *entry *= factor * length);
+        dot(vector, vector).sqrt()
     };
-    let mut growth = vector.squared_norm_l2().sqrt();
+    let mut start = crate::decompose::patternless(diagonal.len(), 0);
+    let vector = start.col_as_slice_mut(0);
+    let mut growth = dot(vector, vector).sqrt();
     for _ in 0..2 {
-        rescale(&mut vector, growth.recip());
-        solve_lower_in_place(lower, vector.as_mut());
-        crate::matrix::solve_upper_in_place(lower.transpose(), vector.as_mut());
-        growth = rescale(&mut vector, 1.0);
+        rescale(vector, growth.recip());
+        // Every draw in single precision comes here, and on one vector faer's blocked solves are slower.
+        vectorised(
+            #[inline(always)]
+            || {
+                for j in 0..vector.len() {
+                    vector[j] *= inverses[j];
+                    let own = vector[j];
+                    for (entry, factor) in vector[j + 1..].iter_mut().zip(below(j)) {
+                        *entry -= own * factor;
+                    }
+                }
+                for j in (0..vector.len()).rev() {
+                    vector[j] = (vector[j] - dot(&vector[j + 1..], below(j))) * inverses[j];
+                }
+            },
+        );
+        growth = rescale(vector, 1.0);
     }
     if growth.is_nan() { f64::INFINITY } else { growth }
 }

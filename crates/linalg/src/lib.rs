@@ -11,12 +11,18 @@ mod blocked;
 mod canonical;
 mod decompose;
 mod factor;
+mod float;
 mod householder;
+mod inertia;
 mod matrix;
 
-pub use blocked::{add_gram, add_gram_except, cholesky_in_place, solve_lower_in_place};
-pub use canonical::{Blocks, Canonical, Inertia};
-pub use decompose::{Svd, eigenvalues, inverse, null_space, pivot_columns, symmetric_eigen, symmetric_eigenvalues};
-pub use factor::{Dependent, Factor, Implied};
+pub use blocked::{add_gram, add_gram_except, add_lower_product, cholesky_in_place, solve_lower_in_place};
+pub use canonical::{Blocks, Canonical};
+pub use decompose::{
+    Svd, eigenvalues, inverse, null_space, pivot_columns, principal_axes, symmetric_eigen, symmetric_eigenvalues,
+};
+pub use factor::{Dependent, Factor, Implied, condition};
 pub use faer::{Mat, MatMut, MatRef, concat};
+pub use float::Float;
+pub use inertia::Inertia;
 pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean};

@@ -84,6 +84,11 @@ pub trait Matrix {
         self.view().col(column).iter().copied().collect()
     }
 
+    /// The diagonal as a vector.
+    fn diagonal_vec(&self) -> Vec<f64> {
+        self.view().diagonal().column_vector().iter().copied().collect()
+    }
+
     /// The matrix as a list of rows.
     fn to_rows(&self) -> Vec<Vec<f64>> {
         self.view().row_iter().map(|row| row.iter().copied().collect()).collect()

@@ -7,7 +7,7 @@ use coint_johansen::Statistic;
 use coint_linalg::batch::LANES;
 use coint_linalg::mean;
 use coint_monte_carlo::{Run, Stream, bootstrap_test};
-use coint_var_model::{Dynamics, Process, Regression};
+use coint_var_model::{Dynamics, Process, Regression, Shocks};
 
 /// Pilot draws come in groups of eight. Their error moves the level between the two statistics, but adds none.
 const PILOT_GROUPS: usize = 4;
@@ -16,6 +16,8 @@ const FEW_SERIES: usize = 24;
 /// The shift that estimating Γ causes is measured at an estimate whose momentum is already shrunk. At K/T = 0.2 and a
 /// momentum of 0.2 to 0.9, the true shift was 1.4 to 1.9 times the measured one.
 const ALLOWANCE: f64 = 2.0;
+/// The median of a few draws has an error of a third of their deviation, so rounding may add this much.
+const MEDIAN_TOLERANCE: f64 = 0.1;
 
 /// Where a statistic lies under the null hypothesis.
 #[derive(Debug, Clone, Copy)]
@@ -63,7 +65,11 @@ impl<'a> NullModel<'a> {
     /// The same terms, start and residuals with another feedback.
     pub fn process_with(&self, dynamics: Dynamics) -> Process {
         let dynamics = dynamics.stabilised(self.regression.design().observations()).0;
-        Process { shocks: self.process.shocks.clone(), ..self.wild.process_with(dynamics) }
+        let process = self.wild.process_with(dynamics);
+        match &self.process.shocks {
+            Shocks::Wild(_) => process,
+            other => Process { shocks: other.clone(), ..process },
+        }
     }
 
     fn sampler(&self, process: Process) -> LikelihoodRatios {
@@ -148,7 +154,8 @@ impl<'a> NullModel<'a> {
 
     /// The median score of the stronger statistic, were the data drawn from `process`.
     pub fn median_excess(&self, process: Process, run: &Run) -> Result<f64> {
-        let (sampler, run) = (self.sampler(process), pilot(run));
+        let tolerances = self.scales.iter().map(|scale| MEDIAN_TOLERANCE * scale.deviation).collect();
+        let (sampler, run) = (self.sampler(process).within(tolerances), pilot(run));
         let groups = run.map("finding the limit of detection", self.pilot_groups() / 2, |group| {
             Self::pilot_group(&sampler, group, &run)
         })?;

@@ -2,21 +2,27 @@
 
 use crate::Process;
 use coint_linalg::batch::{Lanes, one_at_a_time};
-use coint_linalg::{Mat, Matrix, beside};
+use coint_linalg::{Mat, MatRef, Matrix, beside};
 
 /// With more series than this and a rank below half of them, α(β'X) takes fewer operations than (αβ')X.
 const FEW_SERIES: usize = 16;
+/// The state slides through so many further values before it is moved back. They stay in the first-level cache.
+const SLACK: usize = 48;
+/// The most sums that are formed at once.
+const TILE: usize = 8;
 
 /// ΔX_t = αβ'X_{t−1} + Σ Γᵢ ΔX_{t−i} + input, on eight paths in SIMD lanes. Call it inside
 /// [`vectorised`](coint_linalg::batch::vectorised).
 #[derive(Debug, Clone)]
 pub struct Recursion {
     /// \[Γ_{k−1} … Γ₁, αβ'\]', or without the last block if that is 0 or factored.
-    feedback: Mat<f64>,
+    feedback: Tiles,
     /// β and α'.
-    factors: Option<[Mat<f64>; 2]>,
+    factors: Option<[Tiles; 2]>,
     start: Vec<Lanes>,
-    past: Vec<Lanes>,
+    /// The state begins at `offset`, and moves on by one date with each step.
+    track: Vec<Lanes>,
+    offset: usize,
     relations: Vec<Lanes>,
 }
 
@@ -33,10 +39,12 @@ impl Recursion {
             Lanes::splat(if date + 1 < lags { level[date + 1] - level[date] } else { level[date] })
         };
         let start: Vec<Lanes> = (0..series * lags).map(first).collect();
+        let used = if feedback.norm_max() > 0.0 { feedback.ncols() } else { 0 };
         Self {
-            feedback: if feedback.norm_max() > 0.0 { feedback.transpose().to_owned() } else { Mat::zeros(0, series) },
-            factors: is_factored.then(|| [dynamics.beta.clone(), dynamics.alpha.transpose().to_owned()]),
-            past: start.clone(),
+            feedback: Tiles::new(feedback.subcols(0, used)),
+            factors: is_factored.then(|| [dynamics.beta.transpose(), dynamics.alpha.as_ref()].map(Tiles::new)),
+            track: [&start[..], &[Lanes::ZERO; SLACK], &start[..series]].concat(),
+            offset: 0,
             start,
             relations: vec![Lanes::ZERO; dynamics.rank()],
         }
@@ -44,80 +52,116 @@ impl Recursion {
 
     /// Whether the past moves the changes at all.
     pub fn has_feedback(&self) -> bool {
-        self.feedback.nrows() > 0 || self.factors.is_some()
+        self.feedback.inputs > 0 || self.factors.is_some()
     }
 
     /// Goes back to the start.
     pub fn restart(&mut self) {
-        self.past.copy_from_slice(&self.start);
+        self.offset = 0;
+        self.track[..self.start.len()].copy_from_slice(&self.start);
     }
 
     /// The lagged changes, oldest first, and then the levels.
     #[inline(always)]
     pub fn past(&self) -> &[Lanes] {
-        &self.past
+        &self.track[self.offset..][..self.start.len()]
     }
 
     /// Turns the input of this date into its change.
     #[inline(always)]
     pub fn feed_back(&mut self, change: &mut [Lanes]) {
-        add_products(change, &self.feedback, &self.past);
-        if let Some([beta, alpha]) = &self.factors {
+        let past = &self.track[self.offset..][..self.start.len()];
+        self.feedback.add_product(change, past);
+        if change.len() > FEW_SERIES
+            && let Some([beta, alpha]) = &self.factors
+        {
             self.relations.fill(Lanes::ZERO);
-            add_products(&mut self.relations, beta, &self.past[self.past.len() - change.len()..]);
-            add_products(change, alpha, &self.relations);
+            beta.add_product(&mut self.relations, &past[past.len() - change.len()..]);
+            alpha.add_product(change, &self.relations);
         }
     }
 
     /// Moves on to the next date.
     #[inline(always)]
     pub fn advance(&mut self, change: &[Lanes]) {
-        let (series, lagged) = (change.len(), self.past.len() - change.len());
-        for i in 0..lagged {
-            one_at_a_time();
-            self.past[i] = if i + series < lagged { self.past[i + series] } else { change[i + series - lagged] };
+        let (series, size) = (change.len(), self.start.len());
+        if size == series {
+            for (level, change) in self.track[..series].iter_mut().zip(change) {
+                one_at_a_time();
+                *level += *change;
+            }
+            return;
         }
-        for (level, change) in self.past[lagged..].iter_mut().zip(change) {
+        // The change takes the place of the levels, and the new levels follow it.
+        let (old, new) = self.track[self.offset + size - series..][..2 * series].split_at_mut(series);
+        for ((old, new), change) in old.iter_mut().zip(new).zip(change) {
             one_at_a_time();
-            *level += *change;
+            (*old, *new) = (*change, *old + *change);
+        }
+        self.offset += series;
+        if self.offset > SLACK {
+            self.track.copy_within(self.offset..self.offset + size, 0);
+            self.offset = 0;
         }
     }
 }
 
-/// Adds to each output the product of its column of `coefficients` and the first `inputs`.
+/// A matrix in strips of a few rows, each stored column after column.
+#[derive(Debug, Clone)]
+struct Tiles {
+    inputs: usize,
+    entries: Vec<f64>,
+}
+
+/// The height of the next strip, when so many rows are `left`. A low strip would wait on its own sums.
 #[inline(always)]
-fn add_products(outputs: &mut [Lanes], coefficients: &Mat<f64>, inputs: &[Lanes]) {
-    let (inputs, mut first) = (&inputs[..coefficients.nrows()], 0);
-    while first < outputs.len() && !inputs.is_empty() {
-        first += match outputs.len() - first {
-            8.. => add_tile::<8>(outputs, coefficients, inputs, first),
-            6..8 => add_tile::<6>(outputs, coefficients, inputs, first),
-            5 => add_tile::<5>(outputs, coefficients, inputs, first),
-            4 => add_tile::<4>(outputs, coefficients, inputs, first),
-            3 => add_tile::<3>(outputs, coefficients, inputs, first),
-            2 => add_tile::<2>(outputs, coefficients, inputs, first),
-            _ => add_tile::<1>(outputs, coefficients, inputs, first),
-        };
+fn strip_height(left: usize) -> usize {
+    if (TILE + 1..2 * TILE).contains(&left) { left / 2 } else { left.min(TILE) }
+}
+
+impl Tiles {
+    fn new(mut matrix: MatRef<'_, f64>) -> Self {
+        let mut entries = Vec::with_capacity(matrix.nrows() * matrix.ncols());
+        while matrix.nrows() > 0 {
+            let (strip, rest) = matrix.split_at_row(strip_height(matrix.nrows()));
+            entries.extend(strip.col_iter().flat_map(|column| column.iter()));
+            matrix = rest;
+        }
+        Self { inputs: matrix.ncols(), entries }
+    }
+
+    /// Adds to `outputs` the product with the first `inputs`.
+    #[inline(always)]
+    fn add_product(&self, mut outputs: &mut [Lanes], inputs: &[Lanes]) {
+        let (inputs, mut strips) = (&inputs[..self.inputs], &self.entries[..]);
+        while !outputs.is_empty() && !inputs.is_empty() {
+            let height = strip_height(outputs.len());
+            match height {
+                1 => add_strip::<1>(outputs, strips, inputs),
+                2 => add_strip::<2>(outputs, strips, inputs),
+                3 => add_strip::<3>(outputs, strips, inputs),
+                4 => add_strip::<4>(outputs, strips, inputs),
+                5 => add_strip::<5>(outputs, strips, inputs),
+                6 => add_strip::<6>(outputs, strips, inputs),
+                7 => add_strip::<7>(outputs, strips, inputs),
+                _ => add_strip::<TILE>(outputs, strips, inputs),
+            }
+            (outputs, strips) = (&mut outputs[height..], &strips[height * inputs.len()..]);
+        }
     }
 }
 
-/// Several outputs at once, so that their sums do not wait on one another. Returns their number.
+/// Several outputs at once, so that their sums do not wait on one another.
 #[inline(always)]
-fn add_tile<const OUTPUTS: usize>(
-    outputs: &mut [Lanes],
-    coefficients: &Mat<f64>,
-    inputs: &[Lanes],
-    first: usize,
-) -> usize {
-    let columns: [&[f64]; OUTPUTS] = std::array::from_fn(|i| &coefficients.col_as_slice(first + i)[..inputs.len()]);
-    let mut sums = [Lanes::ZERO; OUTPUTS];
-    for (j, input) in inputs.iter().enumerate() {
-        for i in 0..OUTPUTS {
-            sums[i] = input.mul_add(Lanes::splat(columns[i][j]), sums[i]);
+fn add_strip<const HEIGHT: usize>(outputs: &mut [Lanes], strip: &[f64], inputs: &[Lanes]) {
+    let outputs = outputs.first_chunk_mut::<HEIGHT>().expect("an output for each row");
+    let mut sums = [Lanes::ZERO; HEIGHT];
+    for (column, input) in strip[..HEIGHT * inputs.len()].as_chunks::<HEIGHT>().0.iter().zip(inputs) {
+        for i in 0..HEIGHT {
+            sums[i] = input.mul_add(Lanes::splat(column[i]), sums[i]);
         }
     }
-    for i in 0..OUTPUTS {
-        outputs[first + i] += sums[i];
+    for i in 0..HEIGHT {
+        outputs[i] += sums[i];
     }
-    OUTPUTS
 }

@@ -1,22 +1,35 @@
-use super::{Lanes, vectorised};
-use std::ops::{Index, IndexMut};
+use super::{Lanes, Vector, one_at_a_time, vectorised};
+use std::ops::{Index, IndexMut, Range};
+
+/// Repeats its body for each row or column of the largest tile.
+macro_rules! each_index {
+    (|$index:ident| $body:expr) => {
+        each_index!($index, $body, 0 1 2 3 4)
+    };
+    ($index:ident, $body:expr, $($value:literal)*) => {{
+        $({
+            let $index: usize = $value;
+            $body;
+        })*
+    }};
+}
 
 /// One matrix in each lane, stored by rows.
 #[derive(Debug, Clone)]
-pub struct Batch {
+pub struct Batch<V = Lanes> {
     columns: usize,
-    entries: Vec<Lanes>,
+    entries: Vec<V>,
 }
 
-impl Batch {
-    /// Matrices of zeros.
-    pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { columns, entries: vec![Lanes::ZERO; rows * columns] }
+impl<V: Vector> Batch<V> {
+    /// Matrices of zeros, in either precision.
+    pub fn blank(rows: usize, columns: usize) -> Self {
+        Self { columns, entries: vec![V::ZERO; rows * columns] }
     }
 
     /// Sets every entry to zero.
     pub fn clear(&mut self) {
-        self.entries.fill(Lanes::ZERO);
+        self.entries.fill(V::ZERO);
     }
 
     /// Copies matrices of the same shape.
@@ -26,40 +39,30 @@ impl Batch {
 
     /// One row.
     #[inline(always)]
-    pub fn row(&self, row: usize) -> &[Lanes] {
+    pub fn row(&self, row: usize) -> &[V] {
         &self.entries[row * self.columns..][..self.columns]
     }
 
     /// One row, to write.
     #[inline(always)]
-    pub fn row_mut(&mut self, row: usize) -> &mut [Lanes] {
+    pub fn row_mut(&mut self, row: usize) -> &mut [V] {
         &mut self.entries[row * self.columns..][..self.columns]
-    }
-
-    /// Adds X'Y over the first `rows` rows of X and Y.
-    pub fn add_cross(&mut self, x: &Self, y: &Self, rows: usize) {
-        self.add_products(x, y, rows, |_| y.columns);
-    }
-
-    /// Adds X'X over the first `rows` rows of X to the lower triangle.
-    pub fn add_gram(&mut self, x: &Self, rows: usize) {
-        self.add_products(x, x, rows, |end| end);
     }
 
     /// Works through the largest tiles whose sums fit the registers. The sums do not depend on the tiling.
     #[inline(always)]
-    fn add_products(&mut self, x: &Self, y: &Self, rows: usize, width_up_to: impl Fn(usize) -> usize) {
-        let (tall, wide) = if super::lanes::registers() >= 32 { (4, 4) } else { (3, 2) };
+    pub(super) fn add_products(&mut self, x: &Self, y: &Self, rows: usize, is_gram: bool) {
+        let (tall, wide) = if super::lanes::registers() >= 32 { (5, 5) } else { (3, 2) };
         vectorised(
             #[inline(always)]
             || {
-                for i in (0..x.columns).step_by(tall) {
-                    let end = x.columns.min(i + tall);
-                    match end - i {
-                        4 => self.add_strip::<4>(x, y, rows, i, width_up_to(end), wide),
-                        3 => self.add_strip::<3>(x, y, rows, i, width_up_to(end), wide),
-                        2 => self.add_strip::<2>(x, y, rows, i, width_up_to(end), wide),
-                        _ => self.add_strip::<1>(x, y, rows, i, width_up_to(end), wide),
+                for strip in even_parts(x.columns, tall) {
+                    match strip.len() {
+                        5 => self.add_strip::<5>(x, y, rows, strip.start, wide, is_gram),
+                        4 => self.add_strip::<4>(x, y, rows, strip.start, wide, is_gram),
+                        3 => self.add_strip::<3>(x, y, rows, strip.start, wide, is_gram),
+                        2 => self.add_strip::<2>(x, y, rows, strip.start, wide.max(3), is_gram),
+                        _ => self.add_strip::<1>(x, y, rows, strip.start, wide, is_gram),
                     }
                 }
             },
@@ -67,47 +70,132 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn add_strip<const HEIGHT: usize>(&mut self, x: &Self, y: &Self, rows: usize, i: usize, width: usize, wide: usize) {
-        let mut j = 0;
-        while j < width {
-            j += match wide.min(width - j) {
-                4 => self.add_tile::<HEIGHT, 4>(x, y, rows, i, j),
-                2 | 3 => self.add_tile::<HEIGHT, 2>(x, y, rows, i, j),
-                _ => self.add_tile::<HEIGHT, 1>(x, y, rows, i, j),
-            };
+    fn add_strip<const HEIGHT: usize>(
+        &mut self,
+        x: &Self,
+        y: &Self,
+        rows: usize,
+        i: usize,
+        wide: usize,
+        is_gram: bool,
+    ) {
+        for tile in even_parts(if is_gram { i } else { y.columns }, wide) {
+            match tile.len() {
+                5 => self.add_tile::<HEIGHT, 5, false>(x, y, rows, i, tile.start),
+                4 => self.add_tile::<HEIGHT, 4, false>(x, y, rows, i, tile.start),
+                3 => self.add_tile::<HEIGHT, 3, false>(x, y, rows, i, tile.start),
+                2 => self.add_tile::<HEIGHT, 2, false>(x, y, rows, i, tile.start),
+                _ => self.add_tile::<HEIGHT, 1, false>(x, y, rows, i, tile.start),
+            }
+        }
+        if is_gram {
+            self.add_tile::<HEIGHT, HEIGHT, true>(x, x, rows, i, i);
         }
     }
 
-    /// Returns its width.
     #[inline(always)]
-    fn add_tile<const HEIGHT: usize, const WIDTH: usize>(
+    fn add_tile<const HEIGHT: usize, const WIDTH: usize, const IS_TRIANGLE: bool>(
         &mut self,
         x: &Self,
         y: &Self,
         rows: usize,
         i: usize,
         j: usize,
-    ) -> usize {
-        let mut sums = [[Lanes::ZERO; WIDTH]; HEIGHT];
-        let x_rows = x.entries[..rows * x.columns].chunks_exact(x.columns);
-        for (x_row, y_row) in x_rows.zip(y.entries.chunks_exact(y.columns)) {
-            let (x_row, y_row) = (&x_row[i..i + HEIGHT], &y_row[j..j + WIDTH]);
-            for a in 0..HEIGHT {
-                for b in 0..WIDTH {
-                    sums[a][b] = x_row[a].mul_add(y_row[b], sums[a][b]);
+    ) {
+        // Below optimisation level 3, loops over a large tile would stay loops, and its sums would stay in memory.
+        macro_rules! each_entry {
+            (|$a:ident, $b:ident| $body:expr) => {
+                each_index!(|$a| each_index!(|$b| if $a < HEIGHT && $b < WIDTH && (!IS_TRIANGLE || $b <= $a) {
+                    $body
+                }))
+            };
+        }
+        let mut sums = [[V::ZERO; WIDTH]; HEIGHT];
+        let (mut x_at, mut y_at) = (i, j);
+        let (x_entries, y_entries, x_step, y_step) = (&x.entries[..], &y.entries[..], x.columns, y.columns);
+        for _ in 0..rows {
+            let (x_row, y_row) = (&x_entries[x_at..][..HEIGHT], &y_entries[y_at..][..WIDTH]);
+            each_entry!(|a, b| sums[a][b] = x_row[a].fused(y_row[b], sums[a][b]));
+            (x_at, y_at) = (x_at + x_step, y_at + y_step);
+        }
+        let (step, tile) = (self.columns, &mut self.entries[i * self.columns + j..]);
+        each_entry!(|a, b| tile[a * step + b] = tile[a * step + b].plus(sums[a][b]));
+    }
+
+    /// Adds X'X over the first `rows` rows of X to the lower triangle.
+    pub fn add_gram(&mut self, x: &Self, rows: usize) {
+        V::add_products(self, x, x, rows, true);
+    }
+
+    /// Adds X'Y over the first `rows` rows of X and Y.
+    pub fn add_cross(&mut self, x: &Self, y: &Self, rows: usize) {
+        V::add_products(self, x, y, rows, false);
+    }
+}
+
+/// 0 … `length` in the fewest parts of at most `longest`. They differ by one at most, since a narrow tile is slow.
+#[inline(always)]
+fn even_parts(length: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = length.div_ceil(longest);
+    let (size, longer) = (length / count.max(1), length % count.max(1));
+    (0..count).map(move |part| part * size + part.min(longer)..(part + 1) * size + (part + 1).min(longer))
+}
+
+impl Batch {
+    /// Matrices of zeros.
+    pub fn zeros(rows: usize, columns: usize) -> Self {
+        Self::blank(rows, columns)
+    }
+
+    /// Sets the lower triangle to the sum of the parts of `sums`.
+    pub fn set_lower<V: Vector>(&mut self, sums: &Batch<V>) {
+        vectorised(
+            #[inline(always)]
+            || {
+                for i in 0..self.columns {
+                    for (entry, sum) in self.row_mut(i)[..=i].iter_mut().zip(sums.row(i)) {
+                        one_at_a_time();
+                        *entry = sum.total();
+                    }
                 }
-            }
-        }
-        for a in 0..HEIGHT {
-            for b in 0..WIDTH {
-                self[(i + a, j + b)] += sums[a][b];
-            }
-        }
-        WIDTH
+            },
+        );
+    }
+
+    /// The [`condition`](crate::condition) of each of these Cholesky factors.
+    pub fn condition(&self) -> Lanes {
+        let start = crate::decompose::patternless(self.columns, 0);
+        let mut vector: Vec<Lanes> = start.col_as_slice(0).iter().map(|&entry| Lanes::splat(entry)).collect();
+        let mut scales = vec![[Lanes::ZERO; 2]; self.columns];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (i, scales) in scales.iter_mut().enumerate() {
+                    let row = &self.row(i)[..=i];
+                    *scales = [Lanes::dot(row, row).map(f64::sqrt), row[i].map(f64::recip)];
+                }
+                let mut squares = [Lanes::ZERO; 2];
+                for square in &mut squares {
+                    for (i, &[length, inverse]) in scales.iter().enumerate() {
+                        vector[i] = (vector[i] * length - Lanes::dot(&self.row(i)[..i], &vector)) * inverse;
+                    }
+                    for (i, &[length, inverse]) in scales.iter().enumerate().rev() {
+                        let own = vector[i] * inverse;
+                        for (entry, factor) in vector[..i].iter_mut().zip(self.row(i)) {
+                            one_at_a_time();
+                            *entry = (-own).mul_add(*factor, *entry);
+                        }
+                        vector[i] = own * length;
+                    }
+                    *square = Lanes::dot(&vector, &vector);
+                }
+                (squares[1] / squares[0]).map(f64::sqrt)
+            },
+        )
     }
 
     /// Replaces the lower triangle of the diagonal block `block` by its Cholesky factor.
-    pub fn cholesky(&mut self, block: std::ops::Range<usize>) {
+    pub fn cholesky(&mut self, block: Range<usize>) {
         vectorised(
             #[inline(always)]
             || {

@@ -7,11 +7,13 @@ mod lanes;
 mod matrix;
 mod spectrum;
 mod tridiagonal;
+mod vector;
 
 pub use lanes::{LANES, Lanes, one_at_a_time, vectorised};
 pub use matrix::Batch;
 pub use spectrum::Spectrum;
 pub use tridiagonal::Tridiagonal;
+pub use vector::{Singles, Vector};
 
 thread_local! {
     static INSIDE_DRAW: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };

@@ -86,6 +86,10 @@ impl Spectrum {
     /// Σ −ln(1 − λ) = Σ ln(1 + s²) over `indices`.
     pub fn log_sum(&mut self, indices: Range<usize>) -> Lanes {
         let order = self.blocks.left;
+        if indices.end == order && (1..indices.len()).contains(&indices.start) {
+            let first = self.log_sum(0..indices.start);
+            return self.log_sum(0..order) - first;
+        }
         if indices.len() < order {
             return indices.fold(Lanes::ZERO, |sum, index| sum + self.square(index).map(f64::ln_1p));
         }

@@ -1,4 +1,8 @@
 use super::{Batch, LANES, Lanes, one_at_a_time, vectorised};
+use std::array::from_fn;
+
+/// So many groups of eigenvalues are bisected together.
+const GROUPS: usize = 3;
 
 /// Symmetric tridiagonal matrices, and single eigenvalues of them by bisection on Sturm's sequence.
 #[derive(Debug, Clone)]
@@ -65,7 +69,7 @@ impl Tridiagonal {
 
     /// In each lane the eigenvalue with `index[lane]` larger ones, to `bits` bits of the matrix norm.
     pub fn eigenvalues(&self, index: [usize; LANES], bits: usize) -> Lanes {
-        self.bisect(index, Lanes::ZERO, Lanes::splat(1.0), bits)
+        self.bisect([index], Lanes::ZERO, Lanes::splat(1.0), bits)[0]
     }
 
     /// The `count` largest eigenvalues, to full precision, of a matrix that is the same in every lane.
@@ -77,49 +81,73 @@ impl Tridiagonal {
 
     fn fill_largest(&self, first: usize, values: &mut [f64]) {
         if values.len() > 16 * LANES {
-            let (upper, lower) = values.split_at_mut((values.len() / 2).next_multiple_of(LANES));
+            let (upper, lower) = values.split_at_mut((values.len() / 2).next_multiple_of(GROUPS * LANES));
             let middle = first + upper.len();
             return crate::blocked::both(|| self.fill_largest(first, upper), || self.fill_largest(middle, lower));
         }
-        for (group, first) in values.chunks_mut(LANES).zip((first..).step_by(LANES)) {
-            group.copy_from_slice(&self.eigenvalues(std::array::from_fn(|lane| first + lane), 52).0[..group.len()]);
+        // A sequence waits on its own last term, so several groups take no longer than one.
+        for (groups, first) in values.chunks_mut(GROUPS * LANES).zip((first..).step_by(GROUPS * LANES)) {
+            let indices: [_; GROUPS] = from_fn(|group| from_fn(|lane| first + group * LANES + lane));
+            let found: &[Lanes] = match groups.len() {
+                ..=LANES => &[self.eigenvalues(indices[0], 52)],
+                _ => &self.bisect::<GROUPS>(indices, Lanes::ZERO, Lanes::splat(1.0), 52),
+            };
+            groups.iter_mut().zip(found.iter().flat_map(|group| group.0)).for_each(|(value, found)| *value = found);
         }
     }
 
     /// The eigenvalue with `index` larger ones, known to lie between `low` and `high`, to `bits` bits of that gap.
     pub fn eigenvalue_between(&self, index: usize, low: f64, high: f64, bits: usize) -> Lanes {
         let scaled = |value: f64| Lanes::splat(value) / self.scale;
-        self.bisect([index; LANES], scaled((low + high) / 2.0), scaled((high - low) / 2.0), bits)
+        self.bisect([[index; LANES]], scaled((low + high) / 2.0), scaled((high - low) / 2.0), bits)[0]
     }
 
-    fn bisect(&self, index: [usize; LANES], mut centre: Lanes, mut radius: Lanes, bits: usize) -> Lanes {
+    fn bisect<const N: usize>(
+        &self,
+        index: [[usize; LANES]; N],
+        centre: Lanes,
+        mut radius: Lanes,
+        bits: usize,
+    ) -> [Lanes; N] {
         vectorised(
             #[inline(always)]
             || {
+                let mut centres = [centre; N];
                 for _ in 0..bits {
-                    let above = self.count_above(centre);
+                    let above = self.count_above(centres);
                     radius = radius * 0.5;
-                    centre += Lanes::from_fn(|i| if above[i] > index[i] as u64 { radius.0[i] } else { -radius.0[i] });
+                    for n in 0..N {
+                        let (above, index) = (above[n], index[n]);
+                        centres[n] +=
+                            Lanes::from_fn(|i| if above[i] > index[i] as u64 { radius.0[i] } else { -radius.0[i] });
+                    }
                 }
-                centre * self.scale
+                for centre in &mut centres {
+                    *centre = *centre * self.scale;
+                }
+                centres
             },
         )
     }
 
     /// Sign changes among the leading minors of xI − T. The recurrence needs no division but a rare rescaling.
     #[inline(always)]
-    fn count_above(&self, x: Lanes) -> [u64; LANES] {
-        let (mut before, mut minor, mut count) = (Lanes::ZERO, Lanes::splat(1.0), [0; LANES]);
+    fn count_above<const N: usize>(&self, x: [Lanes; N]) -> [[u64; LANES]; N] {
+        let (mut before, mut minor, mut count) = ([Lanes::ZERO; N], [Lanes::splat(1.0); N], [[0; LANES]; N]);
         for (diagonal, beside) in self.diagonal.chunks(16).zip(self.beside_squared.chunks(16)) {
             for (d, b) in diagonal.iter().zip(beside) {
-                (before, minor) = (minor, (x - *d).mul_add(minor, -(*b * before)));
-                let changes = minor.sign_changes(before);
-                for lane in 0..LANES {
-                    count[lane] += changes[lane];
+                for n in 0..N {
+                    (before[n], minor[n]) = (minor[n], (x[n] - *d).mul_add(minor[n], -(*b * before[n])));
+                    let changes = minor[n].sign_changes(before[n]);
+                    for lane in 0..LANES {
+                        count[n][lane] += changes[lane];
+                    }
                 }
             }
-            let inverse = minor.zip(before, |a, b| 1.0 / (a.abs() + b.abs()));
-            (before, minor) = (before * inverse, minor * inverse);
+            for n in 0..N {
+                let inverse = minor[n].zip(before[n], |a, b| 1.0 / (a.abs() + b.abs()));
+                (before[n], minor[n]) = (before[n] * inverse, minor[n] * inverse);
+            }
         }
         count
     }
