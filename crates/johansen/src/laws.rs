@@ -1,7 +1,7 @@
 //! The limit laws of Johansen's statistics, for any dimension.
 
-use crate::Statistic;
 use crate::limit::LimitSampler;
+use crate::{Statistic, many_trends};
 use coint_core::{Error, Opt, Result, ensure};
 use coint_high_dim::AirySum;
 use coint_linalg::dot;
@@ -83,7 +83,10 @@ pub struct JohansenLaw(
 );
 
 impl JohansenLaw {
-    /// The law: built in for the five textbook cases, and simulated for other designs and sums.
+    /// The law: built in for the five textbook cases, and simulated for other designs and sums. With breaks or weakly
+    /// exogenous series and a dimension above 32, it is the built-in law, moved by the effect that they have in the limit
+    /// of many trends. Its quantiles are then off by up to a tenth of a standard deviation, or by a fifth for the
+    /// max-eigenvalue if regimes are shorter than 1/d of the sample.
     pub fn new(design: &LimitDesign, statistic: Statistic, dimension: usize, run: &Run) -> Result<Self> {
         Ok(Self::many(design, &[statistic], &[dimension], run)?.remove(0))
     }
@@ -91,21 +94,36 @@ impl JohansenLaw {
     /// The laws for each statistic and then each dimension. Those that need a simulation share one.
     pub fn many(design: &LimitDesign, statistics: &[Statistic], dimensions: &[usize], run: &Run) -> Result<Vec<Self>> {
         dimensions.iter().try_for_each(|&dimension| ensure(Opt::Dimension, dimension, 1..=1_000_000))?;
-        let cells = || {
-            statistics
-                .iter()
-                .flat_map(|&statistic| dimensions.iter().map(move |&d| Self::built_in(design, statistic, d)))
+        design.validate()?;
+        let cell = |statistic: Statistic, d: usize| {
+            let moved = || many_trends::suits(design, d).then(|| many_trends::law(design, statistic, d)).flatten();
+            Self::built_in(design, statistic, d).or_else(|| Some(Self(Some(Cow::Owned(moved()?)))))
         };
-        if let Some(laws) = cells().collect() {
-            return Ok(laws);
+        let mut laws: Vec<Vec<_>> =
+            statistics.iter().map(|&statistic| dimensions.iter().map(|&d| cell(statistic, d)).collect()).collect();
+        let open: Vec<usize> = (0..dimensions.len()).filter(|&i| laws.iter().any(|row| row[i].is_none())).collect();
+        if !open.is_empty() {
+            let simulated =
+                Self::simulate(design, statistics, &open.iter().map(|&i| dimensions[i]).collect::<Vec<_>>(), run)?;
+            for (number, law) in simulated.into_iter().enumerate() {
+                laws[number / open.len()][open[number % open.len()]].get_or_insert(Self(Some(Cow::Owned(law))));
+            }
         }
+        Ok(laws.into_iter().flatten().flatten().collect())
+    }
+
+    fn simulate(
+        design: &LimitDesign,
+        statistics: &[Statistic],
+        dimensions: &[usize],
+        run: &Run,
+    ) -> Result<Vec<Tabulated>> {
         let sampler = LimitSampler::new(vec![design.clone()], statistics, dimensions)?;
         let cube = |d: &usize| ((d + design.weakly_exogenous + 3) as f64).powi(3);
         let work = 30.0 * (design.breaks.len() + 1) as f64 * dimensions.iter().map(cube).fold(0.0, f64::max)
             + 3.0 * dimensions.iter().map(cube).sum::<f64>();
         let draws = (SIMULATION_WORK / work).clamp(1000.0, 200_000.0) as u64;
-        let simulated = Tabulated::simulate(run, Stream::NullLaw, &sampler, draws, true)?;
-        Ok(cells().zip(simulated).map(|(known, law)| known.unwrap_or(Self(Some(Cow::Owned(law))))).collect())
+        Tabulated::simulate(run, Stream::NullLaw, &sampler, draws, true)
     }
 
     pub(crate) fn built_in(design: &LimitDesign, statistic: Statistic, dimension: usize) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 mod laws;
 mod limit;
+mod many_trends;
 mod statistic;
 mod table;
 mod test;

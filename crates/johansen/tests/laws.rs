@@ -130,3 +130,19 @@ fn response_surfaces_lead_to_the_limit() {
         );
     }
 }
+
+#[test]
+fn a_break_among_many_trends_continues_the_simulated_laws() {
+    let design = coint_johansen::LimitDesign { trend: Trend::RestrictedTrend, weakly_exogenous: 0, breaks: vec![0.37] };
+    let statistics = [Statistic::Trace, Statistic::MaxEigen];
+    let laws = JohansenLaw::many(&design, &statistics, &[5000, 33, 32, 34], &Run::default()).unwrap();
+    for (laws, statistic) in laws.chunks(4).zip(statistics) {
+        let [huge, first, simulated, second] = [0, 1, 2, 3].map(|i| laws[i].quantile(0.5));
+        let deviation = laws[2].quantile(0.84) - simulated;
+        // The trace grows like 2d², whose second difference is 4.
+        let curvature = if statistic == Statistic::Trace { 4.0 } else { 0.0 };
+        assert!((second - 2.0 * first + simulated - curvature).abs() < 0.1 * deviation, "{statistic}");
+        let unbroken = JohansenLaw::new(&design.trend.into(), statistic, 5000, &Run::default()).unwrap().quantile(0.5);
+        assert!((1.0..1.001).contains(&(huge / unbroken)), "{statistic}");
+    }
+}
