@@ -9,12 +9,17 @@ use coint_monte_carlo::{Stream, bootstrap_tests};
 const SAME: f64 = 1e-9;
 
 pub(crate) fn analyse(data: Data, settings: &Cca) -> Result<Analysis> {
+    let progress = |share: f64| settings.run.report("finding the pairs", share);
+    progress(0.0)?;
     let root = data.root();
+    progress(0.3)?;
     let roots = split(&root, data.preparation.left);
     let whitenings = roots.map(whitening);
     // The correlations are the singular values of W_x'S_xy W_y, for any W with W'SW = I.
     let cross = whitened_cross(roots, &whitenings);
+    progress(0.6)?;
     let pairs = Pairs::new(&cross, &whitenings);
+    progress(1.0)?;
     let (left, right) = cross.shape();
     let squares: Vec<f64> = pairs.values.iter().map(|value| value.min(1.0).powi(2)).collect();
     let shape = data.freedom.filter(|&freedom| left + right <= freedom).map(|freedom| [left, right, freedom]);

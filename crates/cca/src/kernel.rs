@@ -4,6 +4,7 @@ use crate::data::{Data, square_root};
 use crate::features::{Features, MOST_FEATURES};
 use crate::pairs::{Pairs, ridge_whitening, split};
 use crate::randomisation::Permutations;
+use crate::whitener::Whitener;
 use crate::{Analysis, Cca, Kernel, Regularisation};
 use coint_core::{Code, Error, Opt, Result, Warning};
 use coint_linalg::{Mat, Matrix, add_gram, mean};
@@ -30,12 +31,16 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
     // Features that nearly span the rows would correlate perfectly with anything.
     let is_crowded = kernel == Kernel::Gaussian || dimensions[0].saturating_add(dimensions[1]) > count / 2;
     let is_penalised = settings.penalty.map_or(is_crowded, |penalty| penalty != [0.0; 2]);
+    let progress = |share: f64| settings.run.report("finding the pairs", share);
+    progress(0.0)?;
     let maps = blocks.map(|block| Features::new(block, kernel, degree, is_penalised));
 
     if maps.iter().any(|map| map.count() == 0) {
         return Err(overflow());
     }
+    progress(0.3)?;
     let (means, covariance) = moments(&maps, &data.rows);
+    progress(0.8)?;
     let root = covariance
         .is_all_finite()
         .then(|| square_root(&covariance))
@@ -53,7 +58,10 @@ pub(crate) fn analyse(mut data: Data, settings: &Cca) -> Result<Analysis> {
         );
         data.warnings.push(Warning::new(Code::Degenerate, message));
     }
-    let pairs = Pairs::ridge(roots, penalty, false).truncated(settings.components.unwrap_or(COMPONENTS));
+    let whiteners = roots.map(|root| Whitener::new(root, false));
+    let whitened = [0, 1].map(|side| whiteners[side].ridge(penalty[side]));
+    let pairs = Pairs::of(whitened, settings.components.unwrap_or(COMPONENTS));
+    progress(1.0)?;
     let test = |permutations: Permutations| {
         bootstrap_test(
             &settings.run,

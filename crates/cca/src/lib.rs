@@ -17,7 +17,9 @@ mod randomisation;
 mod sensitivity;
 mod settings;
 mod signals;
+mod sparse;
 mod summary;
+mod whitener;
 
 pub use analysis::{Analysis, Detection, Geometry, Regularisation, Scores, Side};
 pub use features::Kernel;

@@ -1,6 +1,7 @@
 //! What all methods share: whiten each block, and take the SVD of the cross-covariance.
 
 use crate::data::RANK_TOLERANCE;
+use crate::whitener::Whitened;
 use coint_linalg::{Factor, Mat, MatRef, Matrix, Svd};
 
 /// Pairs of weight vectors, with a'S_xy b of each.
@@ -68,9 +69,10 @@ impl Pairs {
         Self { values, weights: [whitenings[0].times(u), whitenings[1].times(v)] }
     }
 
-    pub fn ridge(roots: Roots<'_>, penalty: [f64; 2], smooth: bool) -> Self {
-        let whitenings = [0, 1].map(|side| ridge_whitening(roots[side], penalty[side], smooth));
-        Self::new(&whitened_cross(roots, &whitenings), &whitenings)
+    /// The first `count` pairs of two whitened blocks.
+    pub fn of([left, right]: [Whitened<'_>; 2], count: usize) -> Self {
+        let Svd { u, values, v } = Svd::first(left.scores.t_times(&right.scores).as_ref(), count);
+        Self { values, weights: [left.weights(u), right.weights(v)] }
     }
 
     pub fn truncated(mut self, count: usize) -> Self {
