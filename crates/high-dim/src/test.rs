@@ -1,6 +1,6 @@
 use crate::{AirySum, TracyWidom, Wachter};
 use coint_core::{Cell, Error, Level, Opt, Panel, Result, Table, Test, ensure, row};
-use coint_linalg::{Blocks, Canonical, Implied, Mat, mean};
+use coint_linalg::{Blocks, Canonical, Implied, Mat, add_walk_products, mean};
 use coint_monte_carlo::Law;
 use coint_regress::{Column, Columns, Series};
 use serde::Serialize;
@@ -67,10 +67,19 @@ impl LargeKDesign {
             level.less(mean(values) - drift(x) * middle).less_slope(drift(x))
         });
         let columns = std::iter::once(Column::constant()).chain(changes.chain(levels).map(Column::circular)).collect();
-        let complete = |gram: &mut Mat<f64>| self.complete_changes(gram);
-        let implied =
-            (series * lags >= WIDE).then_some(Implied { block: 1..blocks.right_start(), complete: &complete });
-        Ok(Canonical::new(&Columns::new(columns, 1..observations + 1).factor_with(implied)?, blocks))
+        let columns = Columns::new(columns, 1..observations + 1);
+        let complete = |gram: &mut Mat<f64>| {
+            if lags == 1 {
+                // The other columns are centred, and so are orthogonal to the constant.
+                gram[(0, 0)] = observations as f64;
+                let fill = |column: usize, first: usize, out: &mut [f64]| columns.write(1 + column, first, out);
+                add_walk_products(gram.get_mut(1.., 1..), observations, &fill);
+            }
+            self.complete_changes(gram)
+        };
+        let block = if lags == 1 { 0..blocks.total() } else { 1..blocks.right_start() };
+        let implied = (series * lags >= WIDE).then_some(Implied { block, complete: &complete });
+        Ok(Canonical::new(&columns.factor_with(implied)?, blocks))
     }
 
     /// Writes the cross-products of the changes, which follow from theirs with the levels.

@@ -29,7 +29,7 @@ pub struct Dependent {
     pub on: Vec<usize>,
 }
 
-/// A diagonal block of a Gram matrix that follows from the other blocks, and so need not be multiplied out.
+/// A diagonal block of a Gram matrix that follows from the other blocks or from a shortcut, and so need not be multiplied out.
 pub struct Implied<'a> {
     /// The columns of the block.
     pub block: Range<usize>,
@@ -185,6 +185,9 @@ impl Pass<'_> {
     /// Threads share the `rows` in halves, so many `splits` deep, if each half is worth a matrix of its own.
     fn gram(&self, rows: Range<usize>, splits: u32) -> Mat<f64> {
         let (order, middle) = (self.order, rows.start + rows.len() / 2);
+        if self.known == Some(0..order) {
+            return Mat::zeros(order, order);
+        }
         if splits > 0 && rows.len() >= 2 * order.max(CHUNK_ROWS / 2) && rows.len() * order * order >= SHARED_WORK {
             let (mut first, mut second) = (Mat::new(), Mat::new());
             both(

@@ -15,6 +15,7 @@ mod float;
 mod householder;
 mod inertia;
 mod matrix;
+mod walk;
 
 pub use blocked::{add_gram, add_gram_except, add_lower_product, cholesky_in_place, solve_lower_in_place};
 pub use canonical::{Blocks, Canonical};
@@ -26,3 +27,4 @@ pub use faer::{Mat, MatMut, MatRef, concat};
 pub use float::Float;
 pub use inertia::Inertia;
 pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean};
+pub use walk::add_walk_products;

@@ -93,3 +93,25 @@ fn fast_paths_agree_with_the_accurate_one() {
         }
     }
 }
+
+#[test]
+fn a_walk_in_pairs_has_the_products_of_all_its_rows() {
+    for rows in [1, 6, 801] {
+        let mut x = scattered(rows, 6, 9);
+        (1..rows).for_each(|t| (0..3).for_each(|j| x[(t, 3 + j)] = x[(t - 1, 3 + j)] + x[(t - 1, j)]));
+        let fill =
+            |j: usize, first: usize, out: &mut [f64]| out.copy_from_slice(&x.col_as_slice(j)[first..][..out.len()]);
+        let mut gram = Mat::zeros(6, 6);
+        coint_linalg::add_walk_products(gram.as_mut(), rows, &fill);
+        assert!((gram.get(3.., ..) - x.gram().get(3.., ..)).norm_max() < 1e-8, "{rows}");
+    }
+}
+
+#[test]
+fn squared_lengths_are_those_of_the_whitened_rows() {
+    let x = scattered(1300, 150, 10);
+    let factor = Factor::of(x.as_ref()).unwrap();
+    let fill = |j: usize, first: usize, out: &mut [f64]| out.copy_from_slice(&x.col_as_slice(j)[first..][..out.len()]);
+    let expected = factor.lower().solve_lower(x.transpose()).get(2.., ..).column_lengths();
+    assert!(factor.squared_lengths(1300, 2, &fill).iter().zip(expected).all(|(a, b)| (a - b * b).abs() < 1e-13));
+}
