@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// Single precision holds the products of a term whose length lies in this range.
 const SAFE_LENGTHS: Range<f64> = 1e-10..1e10;
+/// With fewer columns, rounded values would save a few milliseconds.
+const LARGE_COLUMNS: usize = 128;
 
 /// What a draw has to tell.
 #[derive(Debug, Clone)]
@@ -71,7 +73,11 @@ impl LikelihoodRatios {
 
     /// A sampler that is faster for a large model, since each statistic may be off by up to its tolerance.
     pub fn within(self, tolerances: Vec<f64>) -> Self {
-        if self.grams.is_narrow { self } else { Self { wanted: Wanted::Within(tolerances), ..self } }
+        if self.grams.blocks.total() < LARGE_COLUMNS {
+            self
+        } else {
+            Self { wanted: Wanted::Within(tolerances), ..self }
+        }
     }
 
     pub(crate) fn has_bounds(&self) -> bool {

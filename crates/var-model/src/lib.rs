@@ -25,7 +25,7 @@ pub use design::{Design, Variable};
 pub use dynamics::Dynamics;
 pub use lags::{LagChoice, LagSelection};
 pub use process::{Paths, Process, Shocks};
-pub use recursion::Recursion;
+pub use recursion::{Recursion, Steps};
 pub use regression::Regression;
 pub use simulation::{Errors, Simulation};
 pub use spec::{Lags, Model, Spec, Trend};

@@ -7,7 +7,7 @@ use coint_linalg::{Mat, MatRef, Matrix, beside};
 /// With more series than this and a rank below half of them, α(β'X) takes fewer operations than (αβ')X.
 const FEW_SERIES: usize = 16;
 /// The state slides through so many further values before it is moved back. They stay in the first-level cache.
-const SLACK: usize = 48;
+const SLACK: usize = 80;
 /// The most sums that are formed at once.
 const TILE: usize = 8;
 
@@ -61,30 +61,77 @@ impl Recursion {
         self.track[..self.start.len()].copy_from_slice(&self.start);
     }
 
-    /// The lagged changes, oldest first, and then the levels.
+    /// [`Steps::past`].
     #[inline(always)]
     pub fn past(&self) -> &[Lanes] {
         &self.track[self.offset..][..self.start.len()]
     }
 
+    /// Lends the paths to a tight loop, which can then keep their addresses in registers.
+    #[inline(always)]
+    pub fn with_steps(&mut self, work: impl FnOnce(&mut Steps<'_>)) {
+        let Self { feedback, factors, start, track, offset, relations } = self;
+        let (entries, inputs, size) = (&feedback.entries[..], feedback.inputs, start.len());
+        let mut steps = Steps { entries, inputs, factors, size, track, offset: *offset, relations };
+        work(&mut steps);
+        *offset = steps.offset;
+    }
+
+    /// [`Steps::feed_back`].
+    #[inline(always)]
+    pub fn feed_back(&mut self, change: &mut [Lanes]) {
+        self.with_steps(
+            #[inline(always)]
+            |steps| steps.feed_back(change),
+        );
+    }
+
+    /// [`Steps::advance`].
+    #[inline(always)]
+    pub fn advance(&mut self, change: &[Lanes]) {
+        self.with_steps(
+            #[inline(always)]
+            |steps| steps.advance(change),
+        );
+    }
+}
+
+/// A [`Recursion`] in motion.
+pub struct Steps<'a> {
+    entries: &'a [f64],
+    inputs: usize,
+    factors: &'a Option<[Tiles; 2]>,
+    size: usize,
+    track: &'a mut [Lanes],
+    offset: usize,
+    relations: &'a mut [Lanes],
+}
+
+impl Steps<'_> {
+    /// The lagged changes, oldest first, and then the levels.
+    #[inline(always)]
+    pub fn past(&self) -> &[Lanes] {
+        &self.track[self.offset..][..self.size]
+    }
+
     /// Turns the input of this date into its change.
     #[inline(always)]
     pub fn feed_back(&mut self, change: &mut [Lanes]) {
-        let past = &self.track[self.offset..][..self.start.len()];
-        self.feedback.add_product(change, past);
+        let past = &self.track[self.offset..][..self.size];
+        add_product(change, self.entries, &past[..self.inputs]);
         if change.len() > FEW_SERIES
-            && let Some([beta, alpha]) = &self.factors
+            && let Some([beta, alpha]) = self.factors
         {
             self.relations.fill(Lanes::ZERO);
-            beta.add_product(&mut self.relations, &past[past.len() - change.len()..]);
-            alpha.add_product(change, &self.relations);
+            add_product(self.relations, &beta.entries, &past[past.len() - change.len()..]);
+            add_product(change, &alpha.entries, self.relations);
         }
     }
 
     /// Moves on to the next date.
     #[inline(always)]
     pub fn advance(&mut self, change: &[Lanes]) {
-        let (series, size) = (change.len(), self.start.len());
+        let (series, size) = (change.len(), self.size);
         if size == series {
             for (level, change) in self.track[..series].iter_mut().zip(change) {
                 one_at_a_time();
@@ -93,8 +140,8 @@ impl Recursion {
             return;
         }
         // The change takes the place of the levels, and the new levels follow it.
-        let (old, new) = self.track[self.offset + size - series..][..2 * series].split_at_mut(series);
-        for ((old, new), change) in old.iter_mut().zip(new).zip(change) {
+        let (old, new) = self.track[self.offset..][..size + series][size - series..].split_at_mut(series);
+        for ((old, new), change) in old.iter_mut().zip(&mut new[..series]).zip(change) {
             one_at_a_time();
             (*old, *new) = (*change, *old + *change);
         }
@@ -129,25 +176,24 @@ impl Tiles {
         }
         Self { inputs: matrix.ncols(), entries }
     }
+}
 
-    /// Adds to `outputs` the product with the first `inputs`.
-    #[inline(always)]
-    fn add_product(&self, mut outputs: &mut [Lanes], inputs: &[Lanes]) {
-        let (inputs, mut strips) = (&inputs[..self.inputs], &self.entries[..]);
-        while !outputs.is_empty() && !inputs.is_empty() {
-            let height = strip_height(outputs.len());
-            match height {
-                1 => add_strip::<1>(outputs, strips, inputs),
-                2 => add_strip::<2>(outputs, strips, inputs),
-                3 => add_strip::<3>(outputs, strips, inputs),
-                4 => add_strip::<4>(outputs, strips, inputs),
-                5 => add_strip::<5>(outputs, strips, inputs),
-                6 => add_strip::<6>(outputs, strips, inputs),
-                7 => add_strip::<7>(outputs, strips, inputs),
-                _ => add_strip::<TILE>(outputs, strips, inputs),
-            }
-            (outputs, strips) = (&mut outputs[height..], &strips[height * inputs.len()..]);
+/// Adds to `outputs` the product of the entries of [`Tiles`] and the `inputs`.
+#[inline(always)]
+fn add_product(mut outputs: &mut [Lanes], mut strips: &[f64], inputs: &[Lanes]) {
+    while !outputs.is_empty() && !inputs.is_empty() {
+        let height = strip_height(outputs.len());
+        match height {
+            1 => add_strip::<1>(outputs, strips, inputs),
+            2 => add_strip::<2>(outputs, strips, inputs),
+            3 => add_strip::<3>(outputs, strips, inputs),
+            4 => add_strip::<4>(outputs, strips, inputs),
+            5 => add_strip::<5>(outputs, strips, inputs),
+            6 => add_strip::<6>(outputs, strips, inputs),
+            7 => add_strip::<7>(outputs, strips, inputs),
+            _ => add_strip::<TILE>(outputs, strips, inputs),
         }
+        (outputs, strips) = (&mut outputs[height..], &strips[height * inputs.len()..]);
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Spectrum {
     product: Batch,
     tridiagonal: Tridiagonal,
     is_reduced: bool,
+    /// The last value that was found, and its index. Several statistics share it.
+    last: Option<(usize, Lanes)>,
 }
 
 impl Spectrum {
@@ -20,7 +22,7 @@ impl Spectrum {
     pub fn new(blocks: Blocks) -> Self {
         let Blocks { left, right, .. } = blocks;
         let (ratio, product) = (Batch::zeros(right, left), Batch::zeros(left, left));
-        Self { blocks, ratio, product, tridiagonal: Tridiagonal::new(left), is_reduced: false }
+        Self { blocks, ratio, product, tridiagonal: Tridiagonal::new(left), is_reduced: false, last: None }
     }
 
     /// Factors a batch of Gram matrices in place and loads the result.
@@ -48,7 +50,7 @@ impl Spectrum {
                 }
             },
         );
-        self.is_reduced = false;
+        (self.is_reduced, self.last) = (false, None);
     }
 
     fn form_product(&mut self) {
@@ -58,12 +60,15 @@ impl Spectrum {
 
     /// The value s² with `index` larger ones.
     pub fn square(&mut self, index: usize) -> Lanes {
+        if let Some((_, square)) = self.last.filter(|last| last.0 == index) {
+            return square;
+        }
         if !self.is_reduced {
             self.form_product();
             self.tridiagonal.reduce(&mut self.product);
             self.is_reduced = true;
         }
-        self.tridiagonal.eigenvalues([index; LANES], BITS)
+        self.last.insert((index, self.tridiagonal.eigenvalues([index; LANES], BITS))).1
     }
 
     /// Σ s² over `indices`.
