@@ -1,6 +1,6 @@
 use crate::{AirySum, TracyWidom, Wachter};
 use coint_core::{Cell, Error, Level, Opt, Panel, Result, Table, Test, ensure, row};
-use coint_linalg::{Blocks, Canonical, Implied, Mat, mean};
+use coint_linalg::{Blocks, Canonical, Implied, Mat, add_walk_products, mean};
 use coint_monte_carlo::Law;
 use coint_regress::{Column, Columns, Series};
 use serde::Serialize;
@@ -67,10 +67,19 @@ impl LargeKDesign {
             level.less(mean(values) - drift(x) * middle).less_slope(drift(x))
         });
         let columns = std::iter::once(Column::constant()).chain(changes.chain(levels).map(Column::circular)).collect();
-        let complete = |gram: &mut Mat<f64>| self.complete_changes(gram);
-        let implied =
-            (series * lags >= WIDE).then_some(Implied { block: 1..blocks.right_start(), complete: &complete });
-        Ok(Canonical::new(&Columns::new(columns, 1..observations + 1).factor_with(implied)?, blocks))
+        let columns = Columns::new(columns, 1..observations + 1);
+        let complete = |gram: &mut Mat<f64>| {
+            if lags == 1 {
+                // The other columns are centred, and so are orthogonal to the constant.
+                gram[(0, 0)] = observations as f64;
+                let fill = |column: usize, first: usize, out: &mut [f64]| columns.write(1 + column, first, out);
+                add_walk_products(gram.get_mut(1.., 1..), observations, &fill);
+            }
+            self.complete_changes(gram)
+        };
+        let block = if lags == 1 { 0..blocks.total() } else { 1..blocks.right_start() };
+        let implied = (series * lags >= WIDE).then_some(Implied { block, complete: &complete });
+        Ok(Canonical::new(&columns.factor_with(implied)?, blocks))
     }
 
     /// Writes the cross-products of the changes, which follow from theirs with the levels.
@@ -80,16 +89,21 @@ impl LargeKDesign {
     fn complete_changes(&self, gram: &mut Mat<f64>) {
         let Self { series, lags, .. } = *self;
         let start = |delay: usize| 1 + (delay + lags - 1) % lags * series;
-        let product = |delay: usize| gram.submatrix(1 + lags * series, start(delay), series, series);
-        let apart = |steps: usize| match steps {
-            0 => -(product(lags - 1) + product(lags - 1).transpose()),
-            _ => product(lags - steps) - product(lags - 1 - steps),
-        };
-        for (steps, block) in (0..lags).map(apart).collect::<Vec<_>>().iter().enumerate() {
-            for delay in steps..lags {
-                let (row, column) = (start(delay), start(delay - steps));
-                let lower = if row >= column { block.as_ref() } else { block.transpose() };
-                gram.submatrix_mut(row.max(column), row.min(column), series, series).copy_from(lower);
+        let (mut changes, products) = gram.split_at_row_mut(1 + lags * series);
+        let product = |delay: usize| products.as_ref().subcols(start(delay), series);
+        for (steps, delay) in (0..lags).flat_map(|steps| (steps..lags).map(move |delay| (steps, delay))) {
+            let (row, column) = (start(delay), start(delay - steps));
+            let (later, earlier) = (product(lags - steps.max(1)), product(lags - 1 - steps));
+            let (first, second, sign) = match steps {
+                0 => (later, later.transpose(), -1.0),
+                _ if row > column => (later, earlier, 1.0),
+                _ => (later.transpose(), earlier.transpose(), 1.0),
+            };
+            let mut block = changes.as_mut().submatrix_mut(row.max(column), row.min(column), series, series);
+            for j in 0..series {
+                for i in if steps == 0 { j } else { 0 }..series {
+                    block[(i, j)] = sign * first[(i, j)] - second[(i, j)];
+                }
             }
         }
     }

@@ -27,7 +27,7 @@ pub use dynamics::Dynamics;
 pub use equations::{Equations, Layout};
 pub use lags::{LagChoice, LagSelection};
 pub use process::{Paths, Process, Shocks};
-pub use recursion::Recursion;
+pub use recursion::{Recursion, Steps};
 pub use regression::Regression;
 pub use simulation::{Errors, Simulation};
 pub use spec::{Lags, Model, Spec, Trend};
