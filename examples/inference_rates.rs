@@ -161,7 +161,7 @@ impl Trial {
             ("structural impact", misses(impact, (2, 0), 0.0)),
             ("structural long run", misses(long_run, (2, 2), size / (1.0 - MOMENTUM))),
             ("structural band at step 8", !(band.lower[AHEAD][(2, 2)]..=band.upper[AHEAD][(2, 2)]).contains(&response)),
-            ("overidentification", overidentified("impact[y2,1] = 0")?),
+            ("overidentification", overidentified("impact[y2,3] = 0")?),
             ("power: overidentification", overidentified("impact[y3,2] = 0")?),
         ])
     }

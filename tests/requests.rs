@@ -17,6 +17,8 @@ fn requests() -> Vec<(Value, Panel)> {
     let more = json!({"names": ["y1", "y2", "y3", "y4"], "matrix": matrix, "observations": 200});
     covariance.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let sizes = json!({"dimensions": [1], "observations": [20, 40, 80]});
+    let (zeros, broken) = (["long_run[*,2] = 0"], json!({"breaks": ["unknown"], "trend": "rconstant", "draws": 39}));
+    let saved = coint::VecmFit::new().rank(1).run(&panel(2, 1).slice(0..200)).unwrap().saved();
     vec![
         (json!({"rank": {"placebo": 20}}), panel(4, 1)),
         (json!({"rank": {"draws": 19}}), panel(10, 0)),
@@ -26,6 +28,17 @@ fn requests() -> Vec<(Value, Panel)> {
         (json!({"report": {"draws": 39, "placebo": 20}}), panel(3, 2)),
         (json!({"report": restricted}), panel(10, 1)),
         (json!({"report": {"draws": 39}}), panel(3, 0)),
+        (json!({"vecm": {"rank": 1, "draws": 39, "holdout": "0.3", "restrict": zeros}}), panel(2, 1)),
+        (json!({"report": {"rank": 1, "draws": 39, "restrict": zeros}}), panel(2, 1)),
+        (json!({"apply": {"model": saved}}), panel(2, 1)),
+        (json!({"rank": broken}), panel(2, 1)),
+        (json!({"report": broken}), panel(2, 1)),
+        (json!({"unit_root": {"breaks": ["unknown"], "draws": 19}}), panel(2, 0)),
+        (json!({"engle_granger": {"breaks": ["unknown"], "draws": 19}}), panel(2, 1)),
+        (json!({"ardl": {"asymmetric": ["y2"], "draws": 39}}), panel(2, 1)),
+        (json!({"stability": {"rank": 1, "draws": 19}}), panel(2, 1)),
+        (json!({"threshold": {"rank": 1, "draws": 19}}), panel(2, 1)),
+        (json!({"scan": {"walk_forward": true, "window": 100, "draws": 19, "top": 2}}), panel(4, 1)),
         (json!({"unit_root": {}}), panel(2, 0)),
         (json!({"engle_granger": {}}), panel(2, 1)),
         (json!({"scan": {"holdout": "0.3", "draws": 19}}), panel(4, 1)),
@@ -64,7 +77,7 @@ fn each_outline_lists_exactly_what_its_command_shows() {
     }
     let differences = |(name, (outline, shown)): (String, (Outline, BTreeSet<String>))| {
         let listed = listed(outline);
-        let unlisted = shown.difference(&listed).map(|own| format!("{name}: add {own} to crates/coint/src/outline.rs"));
+        let unlisted = shown.difference(&listed).map(|own| format!("{name}: its outline lacks {own}"));
         let unseen = listed.difference(&shown).map(|own| format!("{name}: no request here shows {own}"));
         unlisted.chain(unseen).collect::<Vec<_>>()
     };

@@ -33,7 +33,7 @@ pub struct Output {
     /// Write to this file, or - for standard output; a failed run leaves it as it was
     #[arg(short, long, global = true, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw the result to FILE.svg or FILE.png
+    /// Draw the result to FILE.svg, FILE.png or FILE.pdf
     #[arg(long, global = true, value_name = "FILE", value_parser = image_path)]
     plot: Option<PathBuf>,
     /// Which plot to draw, where a result has several
@@ -49,8 +49,8 @@ pub struct Output {
 
 /// Checked before the work, which may take hours.
 fn image_path(text: &str) -> std::result::Result<PathBuf, &'static str> {
-    let is_image = [".svg", ".png"].iter().any(|extension| text.to_lowercase().ends_with(extension));
-    is_image.then(|| text.into()).ok_or("end the name in .svg or .png")
+    let is_image = [".svg", ".png", ".pdf"].iter().any(|extension| text.to_lowercase().ends_with(extension));
+    is_image.then(|| text.into()).ok_or("end the name in .svg, .png or .pdf")
 }
 
 /// Text from users' files, without the control characters that would steer a terminal.

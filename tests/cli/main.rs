@@ -40,6 +40,13 @@ fn analyses(file: &str, [a, b, c]: [&str; 3]) -> Vec<String> {
         "var --draws 39 --horizon 3".into(),
         "unit-root".into(),
         "engle-granger".into(),
+        "vecm --rank 1 --draws 39 --horizon 3 --holdout 0.3".into(),
+        "unit-root --break unknown --draws 19".into(),
+        "engle-granger --break unknown --draws 19".into(),
+        "rank --break unknown --trend rconstant --draws 19".into(),
+        "ardl --draws 39".into(),
+        "stability --rank 1 --draws 19".into(),
+        "threshold --rank 1 --draws 19".into(),
         "scan --draws 19 --holdout 0.3".into(),
         "rolling --window 100 --step 40 --draws 19".into(),
         format!("cca --left '{a}' --right '{b},{c}'"),
@@ -83,6 +90,8 @@ fn output_is_the_same_at_any_number_of_threads() {
     let wide = [
         "rank sample:fx --log --lags 2",
         "scan sample:fx --log --size 3 --draws 19",
+        "panel sample:exchange-rates --by country --draws 39",
+        "vecm sample:danish --columns lrm,ibo --rank 1 --draws 39 --restrict long_run[*,2]=0",
         "table johansen --dimension 1..3 --draws 3000",
     ];
     for line in analyses("sample:treasury --to 1975", ["3M", "1Y", "3Y"]).into_iter().chain(wide.map(String::from)) {
@@ -127,5 +136,38 @@ fn the_commands_in_the_docs_run() {
     for line in lines {
         let result = command(line).current_dir(folder.path()).output().unwrap();
         assert!(result.status.success(), "{line}: {}", String::from_utf8_lossy(&result.stderr));
+    }
+}
+
+#[test]
+fn a_model_of_format_1_gives_what_it_gave_when_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = std::fs::read_to_string("tests/fixtures/model-format-1.command").unwrap();
+    let fresh = folder.path().join("model.json").display().to_string();
+    let spreads = output(&format!("{} --save {fresh} --table spreads --format csv", stored.trim()));
+    for model in ["tests/fixtures/model-format-1.json", &fresh] {
+        let applied = output(&format!("apply sample:danish --model {model} --table spreads --format csv"));
+        let value = |line: &str| {
+            line.split_once(',').map(|(date, own)| (date.to_string(), own.parse::<f64>().unwrap())).unwrap()
+        };
+        let rows = spreads.lines().zip(applied.lines()).skip(1).map(|(a, b)| (value(a), value(b)));
+        assert!(rows.clone().count() == 44 && rows.into_iter().all(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() < 1e-7));
+    }
+    assert!(refusal(&format!("apply sample:fx --model {fresh}"), 1).contains("there is no column"));
+    assert!(refusal("apply sample:fx --model data/danish_money.csv", 1).contains("is not a model that coint saved"));
+    assert!(refusal(&format!("apply sample:danish --model {fresh} -o {fresh}"), 2).contains("same file"));
+}
+
+#[test]
+fn the_baskets_of_a_scan_are_followed_on_later_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("baskets.json").display().to_string();
+    let json = |line: String| serde_json::from_str::<serde_json::Value>(&output(&(line + " --format json"))).unwrap();
+    let scan = json(format!("scan sample:fx --log --to 2020 --top 3 --draws 19 --save {model}"));
+    let (then, now) =
+        (json(format!("apply sample:fx --to 2020 --model {model}")), json(format!("apply sample:fx --model {model}")));
+    for j in 0..3 {
+        let [own, applied] = [&scan["baskets"][j], &then["relations"][j]].map(|own| own["z_score"].as_f64().unwrap());
+        assert!((own - applied).abs() < 1e-6 && now["relations"][j]["new_rows"].as_u64() > Some(50));
     }
 }

@@ -35,7 +35,7 @@ impl Ardl {
             .iter()
             .map(|own| chart(format!("Rises less falls of {}", own.regressor), &own.difference, ("", 0.0)));
         let charts: Vec<Chart> = responses.take(MOST_CHARTS).chain(differences.take(MOST_CHARTS)).collect();
-        Figure { name: "multipliers".into(), columns: (charts.len() as f64).sqrt().ceil() as usize, charts }
+        Figure::grid("multipliers", (charts.len() as f64).sqrt().ceil() as usize, charts)
     }
 
     pub(crate) fn gap_figure(&self) -> Figure {

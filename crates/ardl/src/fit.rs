@@ -120,7 +120,7 @@ impl ArdlFit {
             diagnostics,
             cusum: Cusum::new(&equation, &rows, &estimates, self)?,
             dates: observed.iter().map(|&row| panel.stamps()[row]).collect(),
-            z: standardised(&gap),
+            z: coint_linalg::standardised(&gap),
             gap,
             fitted: observed.iter().zip(&residuals).map(|(&row, residual)| dependent[row] - residual).collect(),
             residuals,
@@ -145,13 +145,6 @@ fn gap_at(variables: &Variables, long_run: &LongRunSlopes, row: usize) -> f64 {
     let explained: f64 =
         long_run.slopes.iter().zip(1..).map(|(slope, j)| slope * variables.series(j).values[row]).sum();
     variables.dependent()[row] - explained - dot(&long_run.deterministic, &[1.0, row as f64])
-}
-
-fn standardised(values: &[f64]) -> Vec<f64> {
-    let centre = mean(values);
-    let deviation =
-        (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt();
-    values.iter().map(|value| (value - centre) / deviation).collect()
 }
 
 /// The values, the standard errors and the intervals.

@@ -3,7 +3,7 @@
 use crate::residual_tests::LM_LAGS;
 use crate::{Ardl, ArdlFit, BoundsTest, BoundsVerdict, Multipliers, Orders};
 use coint_core::{
-    Cell, Document, Figure, PValueSource, Report, Table, Test, Warning, format_number, format_p_value, listed, row,
+    Cell, Document, Figure, PValueSource, Report, Table, Test, Warning, format_number, listed, row, stated_p_value,
 };
 
 impl ArdlFit {
@@ -21,15 +21,11 @@ fn source(source: PValueSource) -> &'static str {
     }
 }
 
-fn p(p_value: f64) -> String {
-    format!("p = {}", format_p_value(p_value)).replace("= <", "< ")
-}
-
 impl Ardl {
     /// The verdict in one sentence.
     pub fn headline(&self) -> String {
         let (first, others) = (format!("`{}`", self.dependent), listed(&self.regressors));
-        let largest = p(self.f.p_value.max(self.t.p_value).max(self.regressors_f.p_value));
+        let largest = stated_p_value(self.f.p_value.max(self.t.p_value).max(self.regressors_f.p_value));
         let finding = match self.verdict {
             BoundsVerdict::Relation => format!("{first} has a long-run relation with {others} ({largest})"),
             BoundsVerdict::NoRelation => {
@@ -38,12 +34,12 @@ impl Ardl {
             BoundsVerdict::NoAdjustment => format!(
                 "{first} shows no long-run relation with {others}, but a degenerate case: levels move it, with no \
                  evidence that it adjusts to a gap ({})",
-                p(self.t.p_value)
+                stated_p_value(self.t.p_value)
             ),
             BoundsVerdict::StationaryAlone => format!(
                 "{first} shows no long-run relation with {others}, but a degenerate case: it is stationary by itself, \
                  with no evidence that other levels matter ({})",
-                p(self.regressors_f.p_value)
+                stated_p_value(self.regressors_f.p_value)
             ),
         };
         format!("At the {} level, {finding}.", self.level)
@@ -178,7 +174,7 @@ impl Report for Ardl {
     fn document(&self) -> Document<'_> {
         let mut document = Document::default();
         document.say(self.headline());
-        document.say(format!("Sample: {}. {}", self.sample, self.model()));
+        document.context(format!("Sample: {}. {}", self.sample, self.model()));
         document.show(self.bounds_table());
         if self.order_search.is_some() && self.f.source == PValueSource::Bootstrap && self.orders.contains(&0) {
             document.say("The p-values are those of the model with each order of 0 raised to 1, where no level can stand in for a change.");

@@ -231,7 +231,7 @@ impl Report for SensitivityRanking {
             "The single input that matters most for {outputs} is {} (association {:.3}).",
             best.inputs[0], best.association
         ));
-        document.say(format!("Sample: {}. Kernel: polynomial of degree {}.", self.sample, self.degree));
+        document.context(format!("Sample: {}. Kernel: polynomial of degree {}.", self.sample, self.degree));
         let rows = ranked.iter().map(|subset| row![subset.inputs.len(), subset.inputs.join(", "), subset.association]);
         document.show(
             Table::new(

@@ -2,7 +2,7 @@
 
 use crate::{Analysis, CcaMethod, Independence, Scores, Side, SignalModel};
 use coint_core::{
-    Cell, Chart, Document, Figure, Layer, Report, Table, Warning, counted, format_number, format_p_value, listed, row,
+    Cell, Chart, Document, Figure, Layer, Report, Table, Warning, counted, format_number, listed, row, stated_p_value,
 };
 use coint_high_dim::spectrum_chart;
 use coint_linalg::Matrix;
@@ -27,7 +27,7 @@ impl Analysis {
         };
         let finding =
             if test.rejects(self.level) { "which is more than noise" } else { "which noise alone could give" };
-        format!("{first}, {finding} at the {} level (p = {} {how}).", self.level, format_p_value(test.p_value))
+        format!("{first}, {finding} at the {} level ({} {how}).", self.level, stated_p_value(test.p_value))
     }
 
     fn description(&self) -> String {

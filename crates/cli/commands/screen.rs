@@ -53,6 +53,9 @@ pub struct Scan {
     /// The false discovery rate
     #[arg(long, default_value_t, value_parser = level)]
     level: Level,
+    /// Write the baskets that are shown to this file, for `coint apply`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     filters: Filters,
     #[command(flatten)]
@@ -109,6 +112,7 @@ impl Scan {
             trend,
             draws,
             level,
+            save,
             filters,
             walk,
             input,
@@ -140,7 +144,7 @@ impl Scan {
             level,
             ..Default::default()
         };
-        session.answer(Command::Scan(scan), Some(&input))
+        session.answer_and_save(Command::Scan(scan), Some(&input), save)
     }
 }
 

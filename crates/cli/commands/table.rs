@@ -1,10 +1,10 @@
 use crate::options::{Counts, SHIFTS, TERMS, TRENDS, choice};
 use crate::output::{Session, typed_command};
 use clap::{Args, Subcommand};
-use coint::{Shift, tables::BreakTable};
 use coint::laws::UnitRootLaw;
 use coint::tables::{AiryTable, CcaTable, GRID, HighDimTable, JohansenTable, Shard, Tabulation, UnitRootTable};
 use coint::{Command, Deterministic, Laws, Result, Statistic, TableRequest, Trend};
+use coint::{Shift, tables::BreakTable};
 use std::path::PathBuf;
 
 #[derive(Args)]

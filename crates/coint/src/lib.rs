@@ -9,7 +9,7 @@ mod table_request;
 pub use coint_ardl::{Ardl, ArdlFit, Orders};
 pub use coint_cca::{Analysis, Cca, CcaMethod, Kernel, Sensitivity, SensitivityRanking};
 pub use coint_core::{
-    Code, Contents, ContentsByUnit, Dataset, Demand, Document, Error, Figure, Frequency, Inference, Level, Missing, Opt, Panel, Part,
+    Code, Contents, Dataset, Demand, Document, Error, Figure, Frequency, Inference, Level, Missing, Opt, Panel, Part,
     Period, Preparation, Ragged, Report, Result, Sample, Scenario, Source, Spelling, Stamp, Table, Test, Warning,
     select, spell_options,
 };
@@ -34,9 +34,10 @@ pub use table_request::{Laws, TableRequest};
 /// The parts of results.
 pub mod results {
     pub use crate::study::Variant;
-    pub use coint_ardl::{BoundsTest, BoundsVerdict, CriticalBounds, Cusum, ErrorCorrection, LongRunSlopes, Multipliers, OrderSearch, ResidualTests, Symmetry};
-    pub use coint_panel::{PanelCointegration, PanelRoot, PanelSlopes, Pedroni, UnitRelation, Westerlund};
-    pub use coint_stability::{CoefficientChange, LongRunMatrix, RecursiveEstimates, ThresholdRegime};
+    pub use coint_ardl::{
+        BoundsTest, BoundsVerdict, CriticalBounds, Cusum, ErrorCorrection, LongRunSlopes, Multipliers, OrderSearch,
+        ResidualTests, Symmetry,
+    };
     pub use coint_bootstrap::Volatility;
     pub use coint_cca::{
         Detection, Geometry, Independence, Regularisation, RootLaws, Scores, Side, Signal, SignalModel, Subset, Wilks,
@@ -44,14 +45,18 @@ pub mod results {
     pub use coint_core::{Interval, PValueSource};
     pub use coint_high_dim::HighDim;
     pub use coint_johansen::{Johansen, RankHypothesis};
+    pub use coint_panel::{PanelCointegration, PanelRoot, PanelSlopes, Pedroni, UnitRelation, Westerlund};
     pub use coint_rank::{Bootstrap, Carriers, DetectionLimit, Placebo, RankBreakSearch, RankStep};
-    pub use coint_screen::{Basket, BasketClass, Delisting, FollowedBasket, Holdout, Walk, WalkStep, WalkTotals, Window};
+    pub use coint_screen::{
+        Basket, BasketClass, Delisting, FollowedBasket, Holdout, Walk, WalkStep, WalkTotals, Window,
+    };
     pub use coint_single_equation::{BreakSearch, Coefficients, SeriesRoots, StatisticPath};
+    pub use coint_stability::{CoefficientChange, LongRunMatrix, RecursiveEstimates, ThresholdRegime};
     pub use coint_var_model::{LagChoice, LagSelection, Model};
     pub use coint_vecm::{
-        Accuracy, Band, BasketForecast, ChiSquared, Diagnostics, Endurance, Estimate, Forecast, Granger, GrangerTests, LargeResidual,
-        LazyResponses, LongRun, MatrixInterval, OutOfSample, PriceShare, Projections, RankEvidence, ResponseBands,
-        Responses, RestrictionTest, SeriesTests, Structural, WatchedRelation,
+        Accuracy, Band, BasketForecast, ChiSquared, Diagnostics, Endurance, Estimate, Forecast, Granger, GrangerTests,
+        LargeResidual, LazyResponses, LongRun, MatrixInterval, OutOfSample, PriceShare, Projections, RankEvidence,
+        ResponseBands, Responses, RestrictionTest, SeriesTests, Structural, WatchedRelation,
     };
 }
 
@@ -65,10 +70,10 @@ pub mod laws {
 
 /// Tables of critical values.
 pub mod tables {
+    pub use coint_ardl::{BoundsStatistic, BoundsTable};
     pub use coint_high_dim::{AiryTable, CcaTable, HighDimTable, WachterTable};
     pub use coint_johansen::JohansenTable;
     pub use coint_monte_carlo::{CriticalValues, Family, GRID, Shard, Tabulation, is_checkpoint, merge};
-    pub use coint_ardl::{BoundsStatistic, BoundsTable};
     pub use coint_single_equation::{BreakTable, UnitRootTable};
 }
 

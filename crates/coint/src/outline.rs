@@ -26,8 +26,11 @@ impl Command {
             Self::Var(_) => Outline::new(&Var::TABLES, &Var::FIGURES),
             Self::Apply(_) => Outline::new(&[Applied::TABLES], &[Applied::FIGURES]),
             Self::Report(_) => Outline::new(
-                &[&["unit-roots orders variants", RankTest::TABLES], &Vecm::TABLES[..]].concat(),
-                &["series spectrum relations responses variance forecast residuals roots history"],
+                &[&["unit-roots orders variants", RankTest::TABLES, StabilityTest::TABLES], &Vecm::TABLES[..]].concat(),
+                &[
+                    "series spectrum relations responses variance forecast residuals roots history",
+                    StabilityTest::FIGURES,
+                ],
             ),
             Self::UnitRoot(_) => Outline::new(&[UnitRootTest::TABLES], &[UnitRootTest::FIGURES]),
             Self::EngleGranger(_) => Outline::new(&[EngleGrangerTest::TABLES], &[EngleGrangerTest::FIGURES]),

@@ -85,7 +85,9 @@ impl Ragged {
 
     /// The series with their own ranges, for a scan: only dates without any value are dropped, and gaps are filled if asked.
     pub fn uneven(self, missing: Missing) -> Result<Self> {
-        self.without_blank_dates().map(|ragged| if missing == Missing::Fill { ragged.filled() } else { ragged })
+        let mut ragged = self.without_blank_dates()?;
+        crate::Stamp::mark_periods(&mut ragged.stamps);
+        Ok(if missing == Missing::Fill { ragged.filled() } else { ragged })
     }
 
     fn without_blank_dates(mut self) -> Result<Self> {

@@ -15,6 +15,9 @@ pub enum Stamp {
     Row(i64),
     /// A calendar date, in days since 1970-01-01.
     Day(i64),
+    /// A date that stands for its month, quarter or year, which has so many months. It equals that [`Stamp::Day`] and
+    /// serialises as it, but people read it as 1987-04, 1987Q2 or 1987.
+    Period(i64, u8),
     /// A moment, in microseconds since 1970-01-01 00:00, on a clock without a zone or in UTC.
     Instant(i64),
     /// A moment in microseconds of UTC, and the seconds by which its local clock is ahead.
@@ -48,11 +51,31 @@ impl Stamp {
         stamps
     }
 
+    /// Marks monthly, quarterly and yearly dates as their periods, unless two would then read alike.
+    pub(crate) fn mark_periods(stamps: &mut [Self]) {
+        let is_slow = stamps.get(1).is_some_and(|second| second.micros() - stamps[0].micros() >= 20 * DAY);
+        let Some(months) = is_slow.then(|| Frequency::of(stamps)?.months()).flatten() else { return };
+        let period = |stamp: &Self| stamp.month_number().div_euclid(months as i32);
+        if stamps.is_sorted_by(|a, b| period(a) < period(b)) {
+            stamps.iter_mut().for_each(|stamp| *stamp = stamp.like(Self::Period(0, months as u8)));
+        }
+    }
+
+    /// The same date, read as a period if the `other` one is.
+    pub fn like(self, other: Self) -> Self {
+        if let (Self::Day(day), Self::Period(_, months)) = (self, other) { Self::Period(day, months) } else { self }
+    }
+
+    /// The same date as programs read it, in ISO 8601.
+    pub fn exact(self) -> Self {
+        if let Self::Period(day, _) = self { Self::Day(day) } else { self }
+    }
+
     /// Microseconds since 1970, in UTC if there is a zone. A row number counts as that many days.
     #[inline]
     pub fn micros(self) -> i64 {
         match self {
-            Self::Row(days) | Self::Day(days) => days.saturating_mul(DAY),
+            Self::Row(days) | Self::Day(days) | Self::Period(days, _) => days.saturating_mul(DAY),
             Self::Instant(micros) | Self::Zoned(micros, _) => micros,
         }
     }
@@ -79,7 +102,7 @@ impl Stamp {
     fn key(self) -> (u8, i64) {
         match self {
             Self::Row(row) => (0, row),
-            Self::Day(day) => (1, day),
+            Self::Day(day) | Self::Period(day, _) => (1, day),
             Self::Instant(micros) | Self::Zoned(micros, _) => (2, micros),
         }
     }
@@ -126,11 +149,12 @@ impl Stamp {
             (Self::Instant(micros) | Self::Zoned(micros, _), _) => {
                 last.at(micros.saturating_add(n.saturating_mul(gap)))
             }
-            (Self::Day(day), None) => Self::Day(day + n * (gap / DAY)),
-            (Self::Day(_), Some(months)) => {
+            (Self::Day(day) | Self::Period(day, _), None) => Self::Day(day + n * (gap / DAY)),
+            (Self::Day(_) | Self::Period(..), Some(months)) => {
                 let date = last.date_time().date().checked_add_months(Months::new(months * n as u32));
                 let date = date.unwrap_or(NaiveDate::MAX);
                 Self::from(date.with_day(date.num_days_in_month().into()).filter(|_| month_ends).unwrap_or(date))
+                    .like(last)
             }
         };
         (1..).map(step).filter(|stamp| !(weekdays_only && stamp.is_weekend())).take(count).collect()
@@ -177,6 +201,9 @@ impl fmt::Display for Stamp {
         match self {
             Self::Row(row) => write!(formatter, "row {row}"),
             Self::Day(_) => self.date_time().date().fmt(formatter),
+            Self::Period(_, 12) => write!(formatter, "{}", self.date_time().year()),
+            Self::Period(_, 3) => write!(formatter, "{}Q{}", self.date_time().year(), self.date_time().quarter()),
+            Self::Period(..) => write!(formatter, "{}-{:02}", self.date_time().year(), self.date_time().month()),
             Self::Instant(_) => write!(formatter, "{:?}", self.date_time()),
             Self::Zoned(_, offset) => {
                 let (sign, minutes) = (if *offset < 0 { '-' } else { '+' }, offset.unsigned_abs() / 60);
@@ -190,7 +217,7 @@ impl Serialize for Stamp {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         match self {
             Self::Row(row) => serializer.serialize_i64(*row),
-            _ => serializer.collect_str(self),
+            _ => serializer.collect_str(&self.exact()),
         }
     }
 }
@@ -238,6 +265,19 @@ mod tests {
     fn next_two(dates: &[(i32, u32, u32)]) -> Vec<String> {
         let stamps: Vec<_> = dates.iter().map(|&(y, m, d)| Stamp::day(y, m, d).unwrap()).collect();
         Stamp::following(&stamps, 2).iter().map(Stamp::to_string).collect()
+    }
+
+    #[test]
+    fn slow_dates_read_as_periods_and_serialise_as_days() {
+        let read = |dates: [(i32, u32, u32); 3]| {
+            let mut stamps = dates.map(|(y, m, d)| Stamp::day(y, m, d).unwrap());
+            Stamp::mark_periods(&mut stamps);
+            [stamps[1], stamps[1].exact(), Stamp::following(&stamps, 1)[0]].map(|own| own.to_string())
+        };
+        assert_eq!(read([(1987, 3, 31), (1987, 6, 30), (1987, 9, 30)]), ["1987Q2", "1987-06-30", "1987Q4"]);
+        assert_eq!(read([(1986, 1, 1), (1987, 1, 1), (1988, 1, 1)]), ["1987", "1987-01-01", "1989"]);
+        assert_eq!(read([(1987, 3, 1), (1987, 4, 1), (1987, 5, 1)])[0], "1987-04");
+        assert_eq!(read([(1987, 3, 1), (1987, 3, 29), (1987, 4, 26)])[0], "1987-03-29");
     }
 
     #[test]

@@ -78,30 +78,41 @@ impl Report for Dataset {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        vec![Figure::stacked("series", [self.panel.chart()])]
+        vec![Figure::stacked("series", self.panel.charts())]
     }
 }
 
 impl Panel {
-    /// The first series over time.
-    pub fn chart(&self) -> Chart {
-        let title = if self.series() > PLOTTED_SERIES {
-            format!("The first {PLOTTED_SERIES} of {} series", self.series())
-        } else {
-            "The series".into()
+    /// The first series over time. Those that a common axis would flatten get charts of their own.
+    pub fn charts(&self) -> Vec<Chart> {
+        let spans: Vec<_> =
+            self.columns().take(PLOTTED_SERIES).map(|levels| extremes(levels.iter().copied())).collect();
+        let mut groups: Vec<Vec<usize>> = vec![];
+        for j in 0..spans.len() {
+            let suits = |group: &&mut Vec<usize>| {
+                let own = || group.iter().chain([&j]).map(|&i| spans[i]);
+                let (low, high) = extremes(own().flat_map(|(low, high)| [low, high]));
+                own().all(|span| span.1 - span.0 >= (high - low) / 3.0)
+            };
+            match groups.iter_mut().find(suits) {
+                Some(group) => group.push(j),
+                None => groups.push(vec![j]),
+            }
+        }
+        let more = (self.series() > spans.len())
+            .then(|| format!(" (the first {} of {} series are shown)", spans.len(), self.series()));
+        let chart = |(number, group): (usize, &Vec<usize>)| {
+            let title = group.iter().map(|&j| &self.names()[j][..]).collect::<Vec<_>>().join(", ")
+                + more.as_deref().filter(|_| number == 0).unwrap_or("");
+            let chart = Chart::over_time(title, self.stamps(), if self.is_logged() { "log level" } else { "level" });
+            group.iter().fold(chart, |chart, &j| {
+                chart.with(
+                    if group.len() > 1 { &self.names()[j] } else { "" },
+                    Layer::series(self.stamps(), self.column(j).iter().copied()),
+                )
+            })
         };
-        let shown = || self.columns().take(PLOTTED_SERIES);
-        let (spans, all): (Vec<_>, _) =
-            (shown().map(|levels| extremes(levels.iter().copied())).collect(), extremes(shown().flatten().copied()));
-        // On a common axis, series of very different sizes would be flat lines.
-        let is_rescaled = spans.iter().any(|(low, high)| high - low < (all.1 - all.0) / 10.0);
-        let label = if self.is_logged() { "log level" } else { "level" };
-        let chart = Chart::over_time(title, self.stamps(), if is_rescaled { "share of own range" } else { label });
-        self.names().iter().zip(shown()).zip(spans).fold(chart, |chart, ((name, levels), (low, high))| {
-            let height =
-                |&level: &f64| if is_rescaled { (level - low) / (high - low).max(f64::MIN_POSITIVE) } else { level };
-            chart.with(name, Layer::series(self.stamps(), levels.iter().map(height)))
-        })
+        groups.iter().enumerate().map(chart).collect()
     }
 }
 

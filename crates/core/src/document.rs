@@ -39,6 +39,10 @@ pub enum Cell {
     Exact(f64),
     /// A p-value.
     PValue(f64),
+    /// The standard error of the number above it, in brackets.
+    Error(f64),
+    /// A month, quarter or year: its date for programs, and as people read it.
+    Period(String, String),
 }
 
 impl From<&str> for Cell {
@@ -73,7 +77,11 @@ impl From<f64> for Cell {
 
 impl From<Stamp> for Cell {
     fn from(stamp: Stamp) -> Self {
-        if let Stamp::Row(row) = stamp { Self::Count(row as u64) } else { Self::Text(stamp.to_string()) }
+        match stamp {
+            Stamp::Row(row) => Self::Count(row as u64),
+            Stamp::Period(..) => Self::Period(stamp.exact().to_string(), stamp.to_string()),
+            _ => Self::Text(stamp.to_string()),
+        }
     }
 }
 
@@ -102,6 +110,10 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     /// How many rows a screen shows. With 0 the table appears only when it is picked by name.
     pub screen_rows: usize,
+    /// What a reader of the table alone has to know, such as its sample. LaTeX puts it beneath.
+    pub notes: String,
+    /// The same figures as people read them, where the rows above are for CSV and frames.
+    pub arranged: Option<Box<Table>>,
 }
 
 impl Table {
@@ -119,7 +131,40 @@ impl Table {
             header,
             rows: rows.into_iter().collect(),
             screen_rows: usize::MAX,
+            notes: String::new(),
+            arranged: None,
         }
+    }
+
+    /// A matrix of estimates with each standard error beneath its own. An entry whose error is 0 is fixed, and has none.
+    pub fn of_estimates(
+        title: &str,
+        [rows, columns]: [&[String]; 2],
+        values: MatRef<'_, f64>,
+        errors: Option<MatRef<'_, f64>>,
+    ) -> Self {
+        let mut table = Self::of_matrix("", title, rows, columns, values);
+        let with_errors = |(i, row): (usize, Vec<Cell>)| {
+            let cells = |own: MatRef<'_, f64>| {
+                own.row(i).iter().map(|&error| if error > 0.0 { Cell::Error(error) } else { Cell::Empty }).collect()
+            };
+            let beneath = errors.map(cells).filter(|own: &Vec<Cell>| own.iter().any(|cell| *cell != Cell::Empty));
+            std::iter::once(row).chain(beneath.map(|own| [vec![Cell::Empty], own].concat()))
+        };
+        table.rows = table.rows.into_iter().enumerate().flat_map(with_errors).collect();
+        table
+    }
+
+    /// The table with another arrangement for people, which keeps its name and its limit on a screen.
+    pub fn read_as(self, arranged: Self) -> Self {
+        Self { arranged: Some(Box::new(arranged)), ..self }
+    }
+
+    /// The table as people read it.
+    pub fn for_reading(&self) -> std::borrow::Cow<'_, Self> {
+        let Some(own) = &self.arranged else { return std::borrow::Cow::Borrowed(self) };
+        let (name, notes) = (self.name.clone(), self.notes.clone());
+        std::borrow::Cow::Owned(Self { name, notes, screen_rows: self.screen_rows, ..(**own).clone() })
     }
 
     /// A matrix with labelled rows and columns.
@@ -145,7 +190,7 @@ impl Table {
 
     /// Whether a column holds text, and so is aligned left.
     pub fn is_text(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| matches!(row[column], Cell::Text(_)))
+        self.rows.iter().any(|row| matches!(row[column], Cell::Text(_) | Cell::Period(..)))
     }
 
     /// The first `limit` rows rounded for reading, with the same decimals down each column.
@@ -157,6 +202,8 @@ impl Table {
         let format = |(cell, &largest): (&Cell, &f64)| match cell {
             Cell::Empty => String::new(),
             Cell::Text(text) => printable(text),
+            Cell::Period(_, read) => read.clone(),
+            Cell::Error(value) => format!("({})", format_beside(*value, largest)),
             Cell::Count(count) => count.to_string(),
             Cell::Number(value) => format_beside(*value, largest),
             Cell::Exact(value) => value.to_string(),
@@ -172,9 +219,18 @@ fn printable(text: &str) -> String {
 
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.arranged.is_some() {
+            return self.for_reading().fmt(formatter);
+        }
         let mut grid = comfy_table::Table::new();
         grid.load_preset(presets::NOTHING).set_header(self.header.iter().map(|heading| printable(heading)));
-        grid.add_rows(self.formatted(self.screen_rows));
+        let mut rows = self.formatted(self.screen_rows);
+        // The digits of an estimate stand above those of its error, and not above the bracket.
+        if self.rows.iter().take(rows.len()).flatten().any(|cell| matches!(cell, Cell::Error(_))) {
+            let numbers = rows.iter_mut().flatten().zip(self.rows.iter().flatten());
+            numbers.filter(|(_, cell)| matches!(cell, Cell::Number(_))).for_each(|(text, _)| text.push(' '));
+        }
+        grid.add_rows(rows);
         for (j, column) in grid.column_iter_mut().enumerate() {
             column.set_padding((2, 0));
             column.set_cell_alignment(if self.is_text(j) { CellAlignment::Left } else { CellAlignment::Right });
@@ -239,6 +295,8 @@ impl Serialize for Offer<'_> {
 pub enum Block<'a> {
     /// A paragraph.
     Text(String),
+    /// A paragraph on the sample and the method, which is also the note of any table that stands alone.
+    Context(String),
     /// A table.
     Table(Table),
     /// A table on request. It is stored as a hidden table.
@@ -250,17 +308,24 @@ impl Block<'_> {
     /// The table, which is built now if it was only offered.
     pub fn table(&self) -> Option<&Table> {
         match self {
-            Self::Text(_) => None,
+            Self::Text(_) | Self::Context(_) => None,
             Self::Table(table) => Some(table),
             Self::Offer(offer) => Some(offer.table()),
         }
     }
 
-    fn table_name(&self) -> Option<&str> {
+    /// The words of a paragraph.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) | Self::Context(text) = self { Some(text) } else { None }
+    }
+
+    /// The name of the table, without building it.
+    pub fn table_name(&self) -> Option<&str> {
         if let Self::Offer(offer) = self { Some(&offer.name) } else { Some(&self.table()?.name) }
     }
 
-    fn is_hidden(&self) -> bool {
+    /// Whether it appears only when it is picked by name.
+    pub fn is_hidden(&self) -> bool {
         matches!(self, Self::Offer(_) | Self::Table(Table { screen_rows: 0, .. }))
     }
 }
@@ -276,6 +341,23 @@ impl<'a> Document<'a> {
     /// Appends a paragraph.
     pub fn say(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Text(text.into()));
+    }
+
+    /// Appends a paragraph on the sample and the method.
+    pub fn context(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Context(text.into()));
+    }
+
+    /// The note of the table at `position`: the last such paragraph before it, or else the first.
+    pub fn notes(&self, position: usize) -> &str {
+        let (before, after) = self.blocks.split_at(position);
+        before
+            .iter()
+            .rev()
+            .chain(after)
+            .find(|block| matches!(block, Block::Context(_)))
+            .and_then(Block::text)
+            .unwrap_or_default()
     }
 
     /// Appends a table.
@@ -316,9 +398,9 @@ impl<'a> Document<'a> {
     /// The document with each table cut to the rows that a screen shows.
     pub fn abridged(mut self) -> Self {
         for block in &mut self.blocks {
-            if let Block::Table(table) = block
-                && table.rows.len() > table.screen_rows
-            {
+            let Block::Table(table) = block else { continue };
+            *table = table.for_reading().into_owned();
+            if table.rows.len() > table.screen_rows {
                 table.title += &format!(" (the first {} of {} rows)", table.screen_rows, table.rows.len());
                 table.rows.truncate(table.screen_rows);
             }
@@ -328,7 +410,8 @@ impl<'a> Document<'a> {
 
     /// The table called `name`, in full.
     pub fn only(&self, name: &str) -> Result<Document<'static>> {
-        let table = match self.blocks.iter().find(|block| block.table_name() == Some(name)) {
+        let position = self.blocks.iter().position(|block| block.table_name() == Some(name));
+        let table = match position.map(|own| &self.blocks[own]) {
             Some(Block::Offer(offer)) if offer.built.get().is_none() => Some((offer.build)(name)),
             block => block.and_then(Block::table).cloned(),
         };
@@ -336,16 +419,18 @@ impl<'a> Document<'a> {
             let help = format!("its tables are {}", self.table_names().join(", "));
             Error::usage(format!("this result has no table `{name}`"), help)
         })?;
-        Ok(Document { blocks: vec![Block::Table(table.on_screen(usize::MAX))] })
+        Ok(Document {
+            blocks: vec![Block::Table(Table {
+                notes: self.notes(position.unwrap_or(0)).into(),
+                ..table.on_screen(usize::MAX)
+            })],
+        })
     }
 }
 
 impl fmt::Display for Document<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |block: &Block<'_>| match block {
-            Block::Text(text) => Some(wrapped(text)),
-            _ => block.table().map(Table::to_string),
-        };
+        let text = |block: &Block<'_>| block.text().map(wrapped).or_else(|| block.table().map(Table::to_string));
         let mut parts: Vec<String> = self.visible().filter_map(text).collect();
         let hidden: Vec<&str> =
             self.blocks.iter().filter(|block| block.is_hidden()).filter_map(Block::table_name).collect();

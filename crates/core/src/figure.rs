@@ -12,12 +12,33 @@ pub struct Figure {
     pub charts: Vec<Chart>,
     /// The number of charts in a row.
     pub columns: usize,
+    /// A line beneath them, such as how shocks are identified and what a band covers.
+    pub caption: String,
 }
 
 impl Figure {
     /// Charts above one another.
     pub fn stacked(name: &str, charts: impl IntoIterator<Item = Chart>) -> Self {
-        Self { name: name.into(), charts: charts.into_iter().collect(), columns: 1 }
+        Self::grid(name, 1, charts)
+    }
+
+    /// Charts in rows of so many `columns`.
+    pub fn grid(name: &str, columns: usize, charts: impl IntoIterator<Item = Chart>) -> Self {
+        Self { name: name.into(), charts: charts.into_iter().collect(), columns, caption: String::new() }
+    }
+
+    /// The figure with a line beneath it.
+    pub fn captioned(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+
+    /// The figure with a line at each of these dates, in charts that run over time.
+    pub fn with_breaks(mut self, dates: &[Stamp]) -> Self {
+        for (i, chart) in self.charts.iter_mut().enumerate() {
+            let label = |date: &Stamp| if i == 0 { format!("break at {date}") } else { String::new() };
+            chart.layers.extend(dates.iter().map(|date| (label(date), Layer::Threshold(date.position()))));
+        }
+        self
     }
 
     /// The figure called `name` among `figures`, or else the first.

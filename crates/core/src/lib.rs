@@ -38,7 +38,7 @@ pub use error::{Error, Result, ensure};
 pub use figure::{Chart, Figure, Layer};
 pub use frequency::Frequency;
 pub use gaps::{Gaps, calendar_periods};
-pub use number::{counted, extremes, format_number, format_p_value, listed, percent};
+pub use number::{counted, extremes, format_number, format_p_value, listed, percent, stated_p_value};
 pub use option::{Opt, Spelling, spell_options};
 pub use output::{Destination, write_atomically};
 pub use panel::{Panel, Sample};

@@ -16,13 +16,14 @@ pub(crate) fn format_beside(value: f64, largest: f64) -> String {
     format!("{:.*}", decimals as usize, if vanishes { 0.0 } else { value })
 }
 
-/// A p-value with three decimals, or its order of magnitude if it is smaller.
+/// A p-value with three decimals, or "<0.001".
 pub fn format_p_value(p_value: f64) -> String {
-    match p_value {
-        ..1e-16 => "<1e-16".into(),
-        ..0.001 => format!("{p_value:.1e}"),
-        _ => format!("{p_value:.3}"),
-    }
+    if p_value < 0.001 { "<0.001".into() } else { format!("{p_value:.3}") }
+}
+
+/// "p = 0.012" or "p < 0.001".
+pub fn stated_p_value(p_value: f64) -> String {
+    if p_value < 0.001 { "p < 0.001".into() } else { format!("p = {p_value:.3}") }
 }
 
 /// A share as a whole percentage.

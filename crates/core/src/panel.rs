@@ -45,6 +45,28 @@ impl Sample {
         let (start, end) = (stamps[0], stamps[stamps.len() - 1]);
         Self { columns: names.to_vec(), rows: stamps.len(), start, end, frequency: Frequency::of(stamps), log }
     }
+
+    /// What its rows are called as a length of time, such as "months".
+    pub fn unit(&self) -> &'static str {
+        match self.frequency {
+            Some(Frequency::Daily) => "days",
+            Some(Frequency::Weekly) => "weeks",
+            Some(Frequency::Monthly) => "months",
+            Some(Frequency::Quarterly) => "quarters",
+            Some(Frequency::Yearly) => "years",
+            _ => "rows",
+        }
+    }
+
+    /// So many `rows` as a length of time, such as "4.2 months".
+    pub fn duration(&self, rows: f64) -> String {
+        format!("{rows:.*} {}", usize::from(rows < 10.0), self.unit())
+    }
+
+    /// The sample without the `regressors`, such as dummies, which a reader does not count among the series.
+    pub fn without(&self, regressors: &[String]) -> Self {
+        Self { columns: self.columns.iter().filter(|own| !regressors.contains(own)).cloned().collect(), ..self.clone() }
+    }
 }
 
 impl std::fmt::Display for Sample {

@@ -286,7 +286,8 @@ impl Ragged {
     }
 
     pub(crate) fn into_panel(self) -> Panel {
-        let Self { names, stamps, columns, is_logged, notes } = self;
+        let Self { names, mut stamps, columns, is_logged, notes } = self;
+        Stamp::mark_periods(&mut stamps);
         Panel {
             names,
             stamps: Arc::new(stamps),

@@ -86,10 +86,11 @@ impl Panel {
 
     /// The dates of so many `steps` past the last row: those of the scenario, and then at the data's rhythm.
     pub fn dates_ahead(&self, steps: usize) -> Vec<Stamp> {
-        match &self.scenario.dates[..steps.min(self.scenario.dates.len())] {
+        let dates = match &self.scenario.dates[..steps.min(self.scenario.dates.len())] {
             [] => Stamp::following(self.stamps(), steps),
             given => [given, &Stamp::following(&[self.stamps(), given].concat(), steps - given.len())].concat(),
-        }
+        };
+        dates.into_iter().map(|date| date.like(self.stamps[0])).collect()
     }
 
     /// The panel with future `paths`, each as `NAME = 4, 4.5, , 5`, where a blank leaves a step open.
@@ -136,7 +137,9 @@ impl Panel {
     pub fn after(&self, earlier: &Self) -> Self {
         assert_eq!(earlier.names, self.names, "the same series");
         let columns = earlier.columns().zip(self.columns()).map(|(a, b)| Arc::new([a, b].concat())).collect();
-        Self { stamps: Arc::new([earlier.stamps(), self.stamps()].concat()), columns, ..self.clone() }
+        let mut stamps = [earlier.stamps(), self.stamps()].concat();
+        Stamp::mark_periods(&mut stamps);
+        Self { stamps: Arc::new(stamps), columns, ..self.clone() }
     }
 }
 
@@ -151,7 +154,7 @@ fn a_skipped_month_is_a_step_and_a_holiday_is_none() {
         ([0, 1, 2].map(|step| panel.scenario().value("x", step)), panel.dates_ahead(4)[3].to_string())
     };
     let months = [1, 2, 3, 4, 5, 7].map(|month| Stamp::day(2024, month, 1).unwrap());
-    assert_eq!(steps(months.into()), ([Some(7.0), None, Some(8.0)], "2024-08-01".into()));
+    assert_eq!(steps(months.into()), ([Some(7.0), None, Some(8.0)], "2024-08".into()));
     let days = [9, 10, 11, 12, 16, 17].map(|day| Stamp::day(2024, 1, day).unwrap());
     assert_eq!(steps(days.into()), ([Some(7.0), Some(8.0), None], "2024-01-19".into()));
 }

@@ -26,5 +26,5 @@ pub use factor::{Dependent, Factor, Implied, condition};
 pub use faer::{Mat, MatMut, MatRef, concat};
 pub use float::Float;
 pub use inertia::Inertia;
-pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean};
+pub use matrix::{Matrix, add_product, beside, dot, from_rows, mean, standardised};
 pub use walk::add_walk_products;

@@ -155,3 +155,11 @@ pub fn mean(values: &[f64]) -> f64 {
     let sums = chunks.iter().fold([0.0; 8], |sums, chunk| std::array::from_fn(|i| sums[i] + chunk[i]));
     sums.iter().chain(rest).sum::<f64>() / values.len() as f64
 }
+
+/// The values in standard deviations from their mean.
+pub fn standardised(values: &[f64]) -> Vec<f64> {
+    let centre = mean(values);
+    let gaps: Vec<f64> = values.iter().map(|value| value - centre).collect();
+    let deviation = (dot(&gaps, &gaps) / (values.len() - 1) as f64).sqrt();
+    gaps.into_iter().map(|gap| gap / deviation).collect()
+}

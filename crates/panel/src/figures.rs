@@ -1,7 +1,7 @@
 //! The findings as plots.
 
 use crate::{PanelFindings, UnitRelation};
-use coint_core::{Chart, Figure, Layer, format_p_value};
+use coint_core::{Chart, Figure, Layer, stated_p_value};
 
 /// A page holds so many small charts.
 const MOST_CHARTS: usize = 24;
@@ -17,7 +17,7 @@ pub(crate) fn all(findings: &PanelFindings) -> Vec<Figure> {
 fn gaps(findings: &PanelFindings) -> Figure {
     let chart = |unit: usize| {
         let (own, stamps) = (&findings.units[unit], findings.gaps[unit].stamps());
-        let title = own.q_value.map_or(own.name.clone(), |q| format!("{}, q = {}", own.name, format_p_value(q)));
+        let title = own.q_value.map_or(own.name.clone(), |q| format!("{}, q{}", own.name, &stated_p_value(q)[1..]));
         let (first, last) = (findings.sample.start.position(), findings.sample.end.position());
         let mut chart = Chart::over_time(title, stamps, "");
         if own.cointegrated == Some(true) {
@@ -27,7 +27,7 @@ fn gaps(findings: &PanelFindings) -> Figure {
         chart.with("", Layer::Guide(vec![(first, 0.0), (last, 0.0)])).with("", gap)
     };
     let charts: Vec<Chart> = findings.ranked().into_iter().take(MOST_CHARTS).map(chart).collect();
-    Figure { name: "gaps".into(), columns: charts.len().isqrt().clamp(2, 4), charts }
+    Figure::grid("gaps", charts.len().isqrt().clamp(2, 4), charts)
 }
 
 /// A value of each unit against its place in the table, with those that show a relation marked.

@@ -1,7 +1,7 @@
 //! The findings in words and tables.
 
 use crate::{PanelCointegration, PanelFindings, PanelRoot, PanelSlopes, PanelTest, UnitRelation};
-use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, format_p_value, listed, row};
+use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, listed, row, stated_p_value};
 use coint_single_equation::Deterministic;
 
 impl PanelTest {
@@ -13,7 +13,7 @@ impl PanelTest {
 
 fn p_value(test: &Test) -> String {
     let doubt = if test.is_close_call { ", a close call" } else { "" };
-    format!("p = {}{doubt}", format_p_value(test.p_value))
+    format!("{}{doubt}", stated_p_value(test.p_value))
 }
 
 fn cells(test: Option<Test>) -> Vec<Cell> {

@@ -2,10 +2,10 @@
 
 use crate::data::floats;
 use crate::work::{Work, raised};
-use coint::{Shift, tables::BreakTable};
 use coint::laws::rand::distr::Distribution;
 use coint::laws::{self, AirySum, Jacobi, JohansenLaw, LimitDesign, TracyWidom, UnitRootLaw, Wachter};
 use coint::{Deterministic, Statistic, Stream, Trend};
+use coint::{Shift, tables::BreakTable};
 use pyo3::prelude::*;
 
 #[derive(serde::Deserialize)]

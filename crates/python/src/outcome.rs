@@ -108,9 +108,11 @@ impl Outcome {
     fn table(&self, py: Python<'_>, name: Option<&str>) -> PyResult<Vec<(String, Vec<Py<PyAny>>)>> {
         let cell = |cell: &Cell| match cell {
             Cell::Empty => Ok(py.None()),
-            Cell::Text(text) => text.into_py_any(py),
+            Cell::Text(text) | Cell::Period(text, _) => text.into_py_any(py),
             Cell::Count(count) => count.into_py_any(py),
-            Cell::Number(value) | Cell::Exact(value) | Cell::PValue(value) => value.into_py_any(py),
+            Cell::Number(value) | Cell::Error(value) | Cell::Exact(value) | Cell::PValue(value) => {
+                value.into_py_any(py)
+            }
         };
         let document = self.document(name)?;
         let columns = document

@@ -3,8 +3,8 @@ use coint_core::{Figure, Layer};
 use coint_high_dim::{Wachter, quantile_chart, spectrum_chart};
 use coint_vecm::relations_figure;
 
-/// With fewer series a histogram says little, and the relations are the main plot.
-const MANY_SERIES: usize = 10;
+/// With fewer series the large-K test and a histogram say little, and the relations are the main plot.
+pub(crate) const MANY_SERIES: usize = 10;
 
 pub(crate) fn figures(result: &Rank) -> Vec<Figure> {
     let mut figures = spectrum_figures(result).unwrap_or_default();

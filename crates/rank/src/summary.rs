@@ -1,8 +1,9 @@
 //! A [`Rank`] in words and tables.
 
+use crate::figures::MANY_SERIES;
 use crate::test::SCANNED_SERIES;
 use crate::{Bootstrap, Carriers, Method, Rank, RankStep, Resampling};
-use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, format_p_value, row};
+use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, row, stated_p_value};
 use coint_johansen::Statistic;
 
 /// Volatility that varies by more than this is beyond chance, and enough to mislead the published tests.
@@ -14,7 +15,7 @@ const LISTED_FROM: usize = 8;
 
 impl crate::RankTest {
     /// The names of the tables that its result can have.
-    pub const TABLES: &str = "bootstrap carriers johansen high-dim placebo dates";
+    pub const TABLES: &str = "bootstrap carriers johansen high-dim placebo dates eigenvectors";
     /// The names of the plots.
     pub const FIGURES: &str = "relations spectrum qq breaks";
 }
@@ -36,16 +37,14 @@ impl Rank {
             (counted(rank, "cointegrating relation"), counted(self.common_trends, "common trend"));
         let finding = match rank {
             0 if count == 1 && self.common_trends == 1 => "no evidence that the series is stationary".into(),
+            0 if count == 1 => "no evidence that the series is cointegrated with the weakly exogenous ones".into(),
             0 => format!("no evidence of cointegration among the {} series", self.common_trends),
             _ if self.common_trends == 0 => "every series is stationary".into(),
             _ => format!("the {} series have {relations} and {trends}", rank + self.common_trends),
         };
-        let p = |test: &Test| match format_p_value(test.p_value) {
-            bound if bound.starts_with('<') => format!("p {bound}"),
-            floor if test.draws.is_some_and(|draws| test.p_value * (draws + 1) as f64 <= 1.0001) => {
-                format!("p <= {floor}")
-            }
-            value => format!("p = {value}"),
+        let p = |test: &Test| {
+            let is_floor = test.draws.is_some_and(|draws| test.p_value * (draws + 1) as f64 <= 1.0001);
+            stated_p_value(test.p_value).replace('=', if is_floor { "<=" } else { "=" })
         };
         let tests = self.deciding_tests();
         let rejected =
@@ -92,9 +91,9 @@ impl Rank {
         let relation = if self.rank == 0 { "a relation" } else { "one more relation" };
         let sentence = match limit.half_life {
             Some(rows) => format!(
-                "What this sample cannot show: {relation} with a half-life of {rows:.0$} rows would be found half of the \
+                "What this sample cannot show: {relation} with a half-life of {} would be found half of the \
                  time, and a slower one less often.",
-                usize::from(rows < 10.0)
+                self.sample.duration(rows)
             ),
             None => format!(
                 "What this sample cannot show: most of the time it would miss {relation}, even one whose gap closes \
@@ -110,7 +109,10 @@ impl Rank {
         let (bootstrap, johansen) = (self.bootstrap.as_ref()?, self.johansen.as_ref()?);
         let others = [
             ("Johansen's trace test", Some(johansen.trace_rank)),
-            ("the large-K test", self.high_dim.as_ref().map(|test| test.spikes)),
+            (
+                "the large-K test",
+                self.high_dim.as_ref().filter(|_| self.model.series.len() >= MANY_SERIES).map(|test| test.spikes),
+            ),
         ];
         let others: Vec<_> = others
             .into_iter()
@@ -124,9 +126,6 @@ impl Rank {
         }
         if range > UNSTEADY {
             reasons.push(format!("the published tests assume constant volatility, and here it varies {range:.1}-fold"));
-        }
-        if count < 10 && others.iter().any(|(name, _)| name.contains("large-K")) {
-            reasons.push(format!("the large-K test is made for many series, and here there are {count}"));
         }
         if reasons.is_empty() {
             reasons.push(format!(
@@ -188,13 +187,14 @@ impl Report for Rank {
             .chain(self.break_finding())
             .chain(self.blind_spot())
             .for_each(|line| document.say(line));
-        document.say(format!("Sample: {}.", self.sample));
         let model = match self.method {
             Method::HighDim => format!("VAR({}) in levels, detrended by the test itself", self.lags),
             _ => self.model.to_string(),
         };
-        document.say(format!("Model: {model}. Lags: {}.", self.lag_choice.reason));
+        let sample = self.sample.without(&self.model.exog);
+        document.context(format!("Sample: {sample}. Model: {model}. Lags: {}.", self.lag_choice.reason));
         let (rows, sums) = if self.method == Method::Bootstrap { (5, 3) } else { (12, 10) };
+        let sums = if self.method == Method::HighDim || self.model.series.len() >= MANY_SERIES { sums } else { 0 };
         let tables = [
             self.bootstrap.as_ref().map(|bootstrap| bootstrap.table().on_screen(20)),
             (!self.carriers.is_empty()).then(|| {
@@ -214,11 +214,18 @@ impl Report for Rank {
                 Table::new(name, title, ["date", "likelihood ratio", "trace"], rows)
             });
         }
+        if self.johansen.is_some() {
+            document.offer("eigenvectors", |name| {
+                coint_vecm::eigenvector_table(
+                    name,
+                    &self.specified.design.regress().expect("Johansen's test was computed from it"),
+                )
+            });
+        }
         if let Some(test) = &self.high_dim_bootstrap {
-            let (p_value, draws) = (format_p_value(test.p_value), test.draws.unwrap_or(0));
-            document.say(format!(
-                "By the wild bootstrap, the one-term large-K statistic has p = {p_value} ({draws} draws)."
-            ));
+            let (p_value, draws) = (stated_p_value(test.p_value), test.draws.unwrap_or(0));
+            document
+                .say(format!("By the wild bootstrap, the one-term large-K statistic has {p_value} ({draws} draws)."));
         }
         self.disagreement().into_iter().for_each(|line| document.say(line));
         document

@@ -22,9 +22,9 @@ pub fn write_csv(table: &Table, output: impl Write) -> io::Result<()> {
     writer.write_record(table.header.iter().map(|heading| guarded(heading))).map_err(unwrapped)?;
     let field = |cell: &Cell| match cell {
         Cell::Empty => String::new(),
-        Cell::Text(text) => guarded(text),
+        Cell::Text(text) | Cell::Period(text, _) => guarded(text),
         Cell::Count(count) => count.to_string(),
-        Cell::Number(value) | Cell::Exact(value) | Cell::PValue(value) => format!("{value:?}"),
+        Cell::Number(value) | Cell::Error(value) | Cell::Exact(value) | Cell::PValue(value) => format!("{value:?}"),
     };
     table.rows.iter().try_for_each(|row| writer.write_record(row.iter().map(field))).map_err(unwrapped)?;
     writer.flush()
@@ -40,7 +40,7 @@ pub fn write_panel_csv(panel: &Panel, output: impl Write) -> io::Result<()> {
     let mut field = String::new();
     for (row, stamp) in panel.stamps().iter().enumerate() {
         writer
-            .write_field(if let Stamp::Row(number) = stamp { number.to_string() } else { stamp.to_string() })
+            .write_field(if let Stamp::Row(number) = stamp { number.to_string() } else { stamp.exact().to_string() })
             .map_err(unwrapped)?;
         for column in panel.columns() {
             field.clear();

@@ -23,6 +23,7 @@ const PALETTE: [RGBColor; 8] = [
 const INK: RGBColor = RGBColor(50, 50, 50);
 /// A curve keeps its extremes in each of this many stretches, which is finer than any print.
 const STRETCHES: usize = 1500;
+const SYMBOLS_ON_A_CURVE: usize = 12;
 
 pub(crate) struct Canvas<'a, Backend: DrawingBackend> {
     pub area: &'a DrawingArea<Backend, Shift>,
@@ -79,6 +80,24 @@ fn colours(chart: &Chart) -> Vec<RGBAColor> {
     chart.layers.iter().map(colour).collect()
 }
 
+/// For each layer, the number of its symbol. Where a chart has several curves or sets of dots, all but the first
+/// carry symbols, which tell them apart in black and white.
+fn symbols(chart: &Chart) -> Vec<Option<usize>> {
+    let mut numbers = 0usize..;
+    let symbol = |(_, layer): &(String, Layer)| match layer {
+        Layer::Line(_) | Layer::Points(_) => numbers.next().filter(|&number| number > 0),
+        _ => None,
+    };
+    chart.layers.iter().map(symbol).collect()
+}
+
+/// The corners of a symbol about its centre: a triangle, a square, a diamond or a triangle on its tip.
+fn outline(symbol: usize, radius: f64) -> Vec<(i32, i32)> {
+    let (corners, turn) = [(3, 0.5), (3, 0.0), (4, 0.5), (4, 0.0)][symbol % 4];
+    let corner = |i: i32| ((f64::from(i) + turn) * std::f64::consts::TAU / f64::from(corners)).sin_cos();
+    (0..=corners).map(corner).map(|(x, y)| ((radius * x).round() as i32, (-radius * y).round() as i32)).collect()
+}
+
 impl<Backend: DrawingBackend> Canvas<'_, Backend> {
     fn length(&self, points: f64) -> i32 {
         (points * self.scale).round() as i32
@@ -96,12 +115,25 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
         self.area.draw_text(&shown, &self.font(size).pos(Pos::new(HPos::Left, VPos::Center)), at)
     }
 
+    pub fn caption(&self, text: &str) -> Outcome<Backend> {
+        self.text(text, 13.0, (self.length(16.0), self.length(14.0)))
+    }
+
+    /// Symbols from the fifth on are hollow.
+    fn symbol(&self, symbol: usize, colour: RGBAColor, radius: f64, (x, y): (i32, i32)) -> Outcome<Backend> {
+        let corners: Vec<_> =
+            outline(symbol, radius * self.scale).into_iter().map(|own| (x + own.0, y + own.1)).collect();
+        self.area.draw(&Polygon::new(corners, colour.filled()))?;
+        let inner = outline(symbol, 0.5 * radius * self.scale).into_iter().map(|own| (x + own.0, y + own.1));
+        if symbol % 8 > 4 { self.area.draw(&Polygon::new(inner.collect::<Vec<_>>(), WHITE.filled())) } else { Ok(()) }
+    }
+
     /// Draws the title and the legend, and returns their height in points.
     fn heading(&self, chart: &Chart, left: i32) -> Result<f64, DrawingAreaErrorKind<Backend::ErrorType>> {
         self.text(&chart.title, 16.0, (left, self.length(16.0)))?;
         let (mut x, mut line) = (left, 0.0);
-        for ((label, layer), colour) in
-            chart.layers.iter().zip(colours(chart)).filter(|((label, _), _)| !label.is_empty())
+        for (((label, layer), colour), symbol) in
+            chart.layers.iter().zip(colours(chart)).zip(symbols(chart)).filter(|own| !own.0.0.0.is_empty())
         {
             let width = self.length(38.0 + 6.1 * label.chars().count() as f64);
             if line == 0.0 || x + width > self.area.dim_in_pixel().0 as i32 {
@@ -115,6 +147,7 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
                 ))
             };
             match layer {
+                Layer::Points(_) if symbol.is_some() => Ok(()),
                 Layer::Points(_) | Layer::Marks(_) => {
                     self.area.draw(&Circle::new((x + self.length(9.0), y), self.length(3.5), colour.filled()))
                 }
@@ -122,6 +155,7 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
                 Layer::Guide(_) | Layer::Threshold(_) => swatch(0.0, 7.0, 0.5).and(swatch(11.0, 18.0, 0.5)),
                 _ => swatch(0.0, 18.0, 5.0),
             }?;
+            symbol.map_or(Ok(()), |own| self.symbol(own, colour, 5.0, (x + self.length(9.0), y)))?;
             self.text(label, 13.0, (x + self.length(23.0), y))?;
             x += width;
         }
@@ -165,7 +199,25 @@ impl<Backend: DrawingBackend> Canvas<'_, Backend> {
             .y_desc(&chart.y_label)
             .draw()?;
 
-        for ((_, layer), colour) in chart.layers.iter().zip(colours(chart)) {
+        let corner = self.area.get_base_pixel();
+        for (((_, layer), colour), symbol) in chart.layers.iter().zip(colours(chart)).zip(symbols(chart)) {
+            if let (Some(symbol), Layer::Line(points) | Layer::Points(points)) = (symbol, layer) {
+                let is_line = matches!(layer, Layer::Line(_));
+                let step = points.len().div_ceil(if is_line { SYMBOLS_ON_A_CURVE } else { 5000 }).max(1);
+                let radius = if is_line || points.len() <= 300 { 4.5 } else { 2.2 };
+                for point in points
+                    .iter()
+                    .skip(step * (symbol % 8) / 8)
+                    .step_by(step)
+                    .filter(|own| own.0.is_finite() && own.1.is_finite())
+                {
+                    let at = plot.backend_coord(point);
+                    self.symbol(symbol, colour, radius, (at.0 - corner.0, at.1 - corner.1))?;
+                }
+                if !is_line {
+                    continue;
+                }
+            }
             let dashed = |points: Vec<Point>| {
                 DashedLineSeries::new(points, self.length(5.0), self.length(4.0), pen(colour, 1.0))
             };

@@ -55,12 +55,40 @@ fn replacement(c: char) -> Option<String> {
     })
 }
 
+/// A number as coint writes a very small or large one, such as `8.70e-12`, as a power of ten.
+fn as_power(word: &str) -> Option<String> {
+    let number = word.trim_start_matches('(').trim_end_matches([')', ',', '.', ';']);
+    let (digits, exponent) = number.split_once('e').filter(|(digits, _)| digits.contains('.'))?;
+    let (before, after) = word.split_once(number)?;
+    digits
+        .parse::<f64>()
+        .ok()
+        .zip(exponent.parse::<i32>().ok())
+        .map(|(_, power)| format!("{before}${digits}\\times10^{{{power}}}${after}"))
+}
+
 pub(crate) fn escape_latex(text: &str) -> String {
-    let escaped = escape(text, replacement);
-    match escaped.strip_prefix('-').filter(|rest| rest.parse::<f64>().is_ok()) {
-        Some(size) => format!("$-${size}"),
-        None => escaped.replace("--", "-{}-"),
-    }
+    let word = |word: &str| {
+        as_power(word).unwrap_or_else(|| {
+            let escaped = escape(word, replacement);
+            match escaped
+                .strip_prefix('-')
+                .filter(|rest| rest.is_empty() || rest.trim_end_matches([')', ',', ';']).parse::<f64>().is_ok())
+            {
+                Some(size) => format!("$-${size}"),
+                None => escaped.replace("--", "-{}-"),
+            }
+        })
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn numbers_are_set_as_numbers() {
+    assert_eq!(
+        escape_latex("a - 8.70e-12 b (1.20e-5) -0.5 1e5"),
+        r"a $-$ $8.70\times10^{-12}$ b ($1.20\times10^{-5}$) $-$0.5 1e5"
+    );
 }
 
 /// `body`, after the definitions that it uses.

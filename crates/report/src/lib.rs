@@ -12,6 +12,8 @@ mod markup;
 #[cfg(feature = "plot")]
 mod page;
 #[cfg(feature = "plot")]
+mod pdf;
+#[cfg(feature = "plot")]
 mod plot;
 
 pub use csv_output::{write_csv, write_panel_csv};
@@ -19,4 +21,4 @@ pub use markup::{escape_html, html, latex, markdown};
 #[cfg(feature = "plot")]
 pub use page::{Page, Section};
 #[cfg(feature = "plot")]
-pub use plot::{png, save_plot, svg};
+pub use plot::{pdf, png, save_plot, svg};

@@ -6,12 +6,16 @@ use coint_core::{Block, Document, Table};
 /// A float cannot break across pages, and would lose the rows beyond one.
 const LATEX_PAGE_ROWS: usize = 40;
 
-fn render(document: &Document, paragraph: impl Fn(&str) -> String, table: impl Fn(&Table) -> String) -> String {
-    let block = |block: &Block| match block {
-        Block::Text(text) => Some(paragraph(text)),
-        _ => block.table().map(&table),
+/// `table` gets each table as people read it, and its notes.
+fn render(document: &Document, paragraph: impl Fn(&str) -> String, table: impl Fn(&Table, &str) -> String) -> String {
+    let block = |(position, block): (usize, &Block)| {
+        let noted = |own: &Table| {
+            table(&own.for_reading(), if own.notes.is_empty() { document.notes(position) } else { &own.notes })
+        };
+        block.text().map(&paragraph).or_else(|| block.table().map(noted))
     };
-    document.visible().filter_map(block).collect::<Vec<_>>().join("\n\n") + "\n"
+    let shown = document.blocks.iter().enumerate().filter(|(_, block)| !block.is_hidden());
+    shown.filter_map(block).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 /// The header and then the rows, each made by `line` from its escaped cells.
@@ -41,7 +45,7 @@ fn escape_markdown(text: &str) -> String {
 
 /// A document as GitHub-flavoured Markdown.
 pub fn markdown(document: &Document) -> String {
-    render(document, escape_markdown, |table| {
+    render(document, escape_markdown, |table, _| {
         let (header, rows) = lines(table, escape_markdown, |cells| format!("| {} |", cells.join(" | ")));
         let rule: String = (0..table.header.len()).map(|j| if table.is_text(j) { "---|" } else { "---:|" }).collect();
         format!("{}\n\n{header}\n|{rule}\n{rows}", escape_markdown(&table.title))
@@ -50,15 +54,23 @@ pub fn markdown(document: &Document) -> String {
 
 /// A document as LaTeX to `\input`. It needs no package.
 pub fn latex(document: &Document) -> String {
-    with_definitions(render(document, escape_latex, |table| {
+    with_definitions(render(document, escape_latex, |table, notes| {
         let (header, rows) = lines(table, escape_latex, |cells| format!("{} \\\\", cells.join(" & ")));
         let alignment: String = (0..table.header.len()).map(|j| if table.is_text(j) { 'l' } else { 'r' }).collect();
         let (rows, title, size) = (rows.split('\n').collect::<Vec<_>>(), escape_latex(&table.title), latex_size(table));
+        let notes = match notes {
+            "" => String::new(),
+            notes => format!(
+                "\\par\\smallskip\n\\parbox{{0.9\\linewidth}}{{\\footnotesize\\emph{{Notes.}} {}}}\n",
+                escape_latex(notes)
+            ),
+        };
         let float = |(page, rows): (usize, &[&str])| {
             let (rows, continued) = (rows.join("\n"), if page > 0 { " (continued)" } else { "" });
+            let label = if page > 0 { String::new() } else { format!("\\label{{tab:{}}}\n", table.name) };
             format!(
-                "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{title}{continued}}}\n{size}\
-                 \\begin{{tabular}}{{{alignment}}}\n\\hline\n{header}\n\\hline\n{rows}\n\\hline\n\\end{{tabular}}\n\\end{{table}}"
+                "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{title}{continued}}}\n{label}{size}\
+                 \\begin{{tabular}}{{{alignment}}}\n\\hline\n{header}\n\\hline\n{rows}\n\\hline\n\\end{{tabular}}\n{notes}\\end{{table}}"
             )
         };
         rows.chunks(LATEX_PAGE_ROWS).enumerate().map(float).collect::<Vec<_>>().join("\n\\clearpage\n")
@@ -86,7 +98,7 @@ pub fn html(document: &Document) -> String {
     render(
         document,
         |text| format!("<p>{}</p>", escape_html(text)),
-        |table| {
+        |table, _| {
             let sides: Vec<&str> =
                 (0..table.header.len()).map(|j| if table.is_text(j) { "left" } else { "right" }).collect();
             let cell = |(text, side): (String, &&str)| format!("<td style=\"text-align:{side}\">{text}</td>");

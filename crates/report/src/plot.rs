@@ -1,6 +1,7 @@
-//! Figures as SVG and PNG.
+//! Figures as SVG, PNG and PDF.
 
 use crate::draw::Canvas;
+use crate::pdf::PdfPage;
 use coint_core::{Error, Figure, Opt, Result, write_atomically};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -9,11 +10,19 @@ use std::path::Path;
 const WIDTH: usize = 800;
 /// Plotters rounds to whole units and does not smooth thick lines, so it draws this much larger.
 const SCALE: usize = 4;
+const CAPTION_HEIGHT: usize = 30;
+/// The width of the text on a page, in points.
+const PDF_WIDTH: f32 = 468.0;
+
+fn caption_height(figure: &Figure) -> usize {
+    if figure.caption.is_empty() { 0 } else { CAPTION_HEIGHT }
+}
 
 fn size(figure: &Figure) -> (usize, usize) {
     let rows = figure.charts.len().div_ceil(figure.columns);
     let width = WIDTH.max(260 * figure.columns);
-    (width, if rows == 1 { 480 } else { rows * if figure.columns == 1 { 260 } else { 200 } })
+    let height = if rows == 1 { 480 } else { rows * if figure.columns == 1 && rows <= 4 { 260 } else { 200 } };
+    (width, height + caption_height(figure))
 }
 
 fn draw<Backend: DrawingBackend>(figure: &Figure, area: &DrawingArea<Backend, Shift>, is_bitmap: bool) -> Result<()> {
@@ -21,7 +30,11 @@ fn draw<Backend: DrawingBackend>(figure: &Figure, area: &DrawingArea<Backend, Sh
     let _ = plotters::style::register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular());
     let draw = || {
         area.fill(&WHITE)?;
-        let cells = area.split_evenly((figure.charts.len().div_ceil(figure.columns), figure.columns));
+        let (charts, foot) = area.split_vertically((SCALE * (size(figure).1 - caption_height(figure))) as u32);
+        if !figure.caption.is_empty() {
+            Canvas { area: &foot, scale: SCALE as f64, is_bitmap }.caption(&figure.caption)?;
+        }
+        let cells = charts.split_evenly((figure.charts.len().div_ceil(figure.columns), figure.columns));
         cells
             .iter()
             .zip(&figure.charts)
@@ -64,7 +77,15 @@ pub fn png(figure: &Figure) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes a figure to a file whose name ends in `.svg` or `.png`.
+/// A figure as a PDF page of its own size.
+pub fn pdf(figure: &Figure) -> Result<Vec<u8>> {
+    let (width, height) = size(figure);
+    let mut page = PdfPage::new(((SCALE * width) as u32, (SCALE * height) as u32), PDF_WIDTH / (SCALE * WIDTH) as f32);
+    draw(figure, &(&mut page).into_drawing_area(), false)?;
+    Ok(page.finish())
+}
+
+/// Writes a figure to a file whose name ends in `.svg`, `.png` or `.pdf`.
 pub fn save_plot(figure: &Figure, path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     match path
@@ -75,9 +96,10 @@ pub fn save_plot(figure: &Figure, path: impl AsRef<Path>) -> Result<()> {
     {
         Some("svg") => write_atomically(path, svg(figure)?.as_bytes()),
         Some("png") => write_atomically(path, &png(figure)?),
+        Some("pdf") => write_atomically(path, &pdf(figure)?),
         _ => Err(Error::usage(
             format!("cannot tell the image format of {}", path.display()),
-            "end the name in .svg or .png",
+            "end the name in .svg, .png or .pdf",
         )),
     }
 }

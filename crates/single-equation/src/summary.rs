@@ -2,8 +2,8 @@
 
 use crate::{BreakSearch, Coefficients, EngleGranger, SeriesRoots, UnitRoots};
 use coint_core::{
-    Cell, Chart, Document, Figure, Layer, PValueSource, Report, Stamp, Table, Test, Warning, counted, format_p_value,
-    listed, row,
+    Cell, Chart, Document, Figure, Layer, PValueSource, Report, Stamp, Table, Test, Warning, counted, listed, row,
+    stated_p_value,
 };
 
 /// The plot of a search shows so many series, those with the strongest evidence.
@@ -84,17 +84,13 @@ impl UnitRoots {
                 search.path.chart(format!("Zivot-Andrews, {}", stated(test)), "t-ratio", date, test.critical_value),
             ]
         });
-        (!shown.is_empty()).then(|| Figure {
-            name: "breaks".into(),
-            charts: charts.collect(),
-            columns: shown.len().min(2),
-        })
+        (!shown.is_empty()).then(|| Figure::grid("breaks", shown.len().min(2), charts))
     }
 }
 
 /// "p = 0.012".
 fn stated(test: Test) -> String {
-    format!("p = {}", format_p_value(test.p_value)).replace("= <", "< ")
+    stated_p_value(test.p_value)
 }
 
 impl Report for UnitRoots {
@@ -108,7 +104,11 @@ impl Report for UnitRoots {
             "{opening} {total} series at the {level} level: {roots} with a unit root, {stationary} stationary, {} unclear.",
             total - roots - stationary
         ));
-        document.say(format!("Sample: {}. The regressions have {}.", self.sample, self.trend.trend().description()));
+        document.context(format!(
+            "Sample: {}. The regressions have {}.",
+            self.sample,
+            self.trend.trend().description()
+        ));
         let row = |series: &SeriesRoots| {
             let tests = [series.adf, series.df_gls, series.phillips_perron, series.kpss]
                 .map(|test| row![test.statistic, Cell::PValue(test.p_value)]);
@@ -146,7 +146,7 @@ impl Report for UnitRoots {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        self.breaks_figure().into_iter().chain([Figure::stacked("series", [self.panel.chart()])]).collect()
+        self.breaks_figure().into_iter().chain([Figure::stacked("series", self.panel.charts())]).collect()
     }
 }
 
@@ -172,7 +172,7 @@ impl Report for EngleGranger {
         if search.is_some() && self.test.rejects(level) && self.without_break.is_some_and(|test| test.rejects(level)) {
             document.say("The test without a break rejects too, so this is no evidence of a break. `coint stability` tests that.");
         }
-        document.say(format!("Sample: {}. The regression has {}.", self.sample, self.trend.trend().description()));
+        document.context(format!("Sample: {}. The regression has {}.", self.sample, self.trend.trend().description()));
         let lags = |count: usize| counted(count, "lagged change");
         let searched = search.map(|(search, _)| (format!("Gregory-Hansen, {}", lags(search.diff_lags)), self.test));
         let unbroken = [

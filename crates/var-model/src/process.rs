@@ -78,20 +78,6 @@ impl Process {
         levels
     }
 
-    /// The process of L⁻¹X for a lower triangular L.
-    pub fn transformed(self, lower: &Mat<f64>) -> Self {
-        let Dynamics { alpha, beta, gamma } = &self.dynamics;
-        let gamma = gamma.iter().map(|gamma| lower.solve_lower(gamma.times(lower))).collect();
-        let dynamics = Dynamics { alpha: lower.solve_lower(alpha), beta: lower.t_times(beta), gamma };
-        let shocks = match self.shocks {
-            Shocks::Wild(shocks) => Shocks::Wild(lower.solve_lower(shocks)),
-            Shocks::Resampled(shocks) => Shocks::Resampled(lower.solve_lower(shocks)),
-            Shocks::Fixed(shocks) => Shocks::Fixed(lower.solve_lower(shocks)),
-            Shocks::Gaussian => Shocks::Gaussian,
-        };
-        Self { dynamics, shocks, forcing: lower.solve_lower(&self.forcing), start: lower.solve_lower(&self.start) }
-    }
-
     /// The number of new dates, T.
     pub fn steps(&self) -> usize {
         self.forcing.ncols()

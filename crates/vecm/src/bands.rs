@@ -151,7 +151,13 @@ impl BandDraws {
 
     /// A draw's `own` values, mirrored about those that it has when the coefficients are `held` at their estimates.
     fn mirrored(&self, held: &Mat<f64>, own: &Mat<f64>) -> Mat<f64> {
-        if !self.impacts.is_empty() || held.nrows() == held.ncols() { match std::env::var("V").as_deref() { Ok("1") => return own.clone(), Ok("2") => return held.scaled(1.0 - self.stretch) + own.scaled(self.stretch), _ => {} } }
+        if !self.impacts.is_empty() || held.nrows() == held.ncols() {
+            match std::env::var("V").as_deref() {
+                Ok("1") => return own.clone(),
+                Ok("2") => return held.scaled(1.0 - self.stretch) + own.scaled(self.stretch),
+                _ => {}
+            }
+        }
         held.scaled(1.0 + self.stretch) - own.scaled(self.stretch)
     }
 

@@ -111,9 +111,10 @@ impl Diagnostics {
                     let p_value = (beyond.count() + 1) as f64 / (draws.all.len() + 1) as f64;
                     test.decided_by(Test::simulated(test.statistic, p_value, draws.all.len(), estimate.level))
                 }
-                _ if let Some(pilots) = &draws.pilots => {
-                    test.decided_by(against_pilots(test.statistic, &pilots.iter().filter_map(|own| own[which]).collect::<Vec<_>>())?)
-                }
+                _ if let Some(pilots) = &draws.pilots => test.decided_by(against_pilots(
+                    test.statistic,
+                    &pilots.iter().filter_map(|own| own[which]).collect::<Vec<_>>(),
+                )?),
                 PValueSource::Sandwich => test.by_sandwich(&variance_ratios(&standard, lags)),
                 _ => test,
             })

@@ -53,7 +53,11 @@ impl GrangerTests {
         let tests = Self { design: longer, inference, done: OnceLock::new() };
         if design.series().series() <= SHOWN_SERIES {
             let all = tests.computed(run)?;
-            return Ok(Self { design: tests.design.filter(|_| all.is_some()), done: all.unwrap_or_default().into(), inference });
+            return Ok(Self {
+                design: tests.design.filter(|_| all.is_some()),
+                done: all.unwrap_or_default().into(),
+                inference,
+            });
         }
         Ok(tests)
     }
@@ -93,8 +97,11 @@ impl Serialize for GrangerTests {
 /// the tested lags are u = e + U·`scores`, times the `inflation` of their row.
 fn score_variances(basis: &Mat<f64>, residuals: &Mat<f64>, scores: &Mat<f64>, inflation: &[f64]) -> Mat<f64> {
     let pairs: Vec<(usize, usize)> = (0..basis.ncols()).flat_map(|i| (0..=i).map(move |j| (i, j))).collect();
-    let products = Mat::from_fn(basis.nrows(), pairs.len(), |t, own| inflation[t].powi(2) * basis[(t, pairs[own].0)] * basis[(t, pairs[own].1)]);
-    let (mut variances, mut squares) = (Mat::zeros(pairs.len(), scores.ncols()), Mat::zeros(basis.nrows(), EFFECTS_AT_ONCE.min(scores.ncols())));
+    let products = Mat::from_fn(basis.nrows(), pairs.len(), |t, own| {
+        inflation[t].powi(2) * basis[(t, pairs[own].0)] * basis[(t, pairs[own].1)]
+    });
+    let (mut variances, mut squares) =
+        (Mat::zeros(pairs.len(), scores.ncols()), Mat::zeros(basis.nrows(), EFFECTS_AT_ONCE.min(scores.ncols())));
     for first in (0..scores.ncols()).step_by(EFFECTS_AT_ONCE) {
         let width = EFFECTS_AT_ONCE.min(scores.ncols() - first);
         squares.subcols_mut(0, width).copy_from(residuals.subcols(first, width));
@@ -135,7 +142,8 @@ impl Granger {
                 let Some(variances) = &robust else {
                     return Test::new(wald / lags as f64, f_sf(wald / lags as f64, lags as f64, spare));
                 };
-                let variance = Mat::from_fn(lags, lags, |i, j| variances[(i.max(j) * (i.max(j) + 1) / 2 + i.min(j), effect)]);
+                let variance =
+                    Mat::from_fn(lags, lags, |i, j| variances[(i.max(j) * (i.max(j) + 1) / 2 + i.min(j), effect)]);
                 let whitened = variance.cholesky().map(|root| root.solve_lower(score).column_vec(0));
                 let statistic = whitened.map_or(0.0, |own| dot(&own, &own));
                 Test::new(wald, chi_squared_sf(wald, lags as f64)).by_sandwich(chi_squared_sf(statistic, lags as f64))

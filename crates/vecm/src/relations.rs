@@ -62,5 +62,8 @@ pub fn relations_figure(design: &Design, beta: &Mat<f64>, is_significant: bool) 
         let spread = values.col_as_slice(i);
         z_chart(title, panel.stamps(), &Scale::of(spread, design.trend()).scores(spread, 0))
     };
-    Figure::stacked("relations", std::iter::once(panel.chart()).chain((0..values.ncols()).map(relation)))
+    let charts = panel.charts().into_iter().take(PLOTTED_RELATIONS + 1).chain((0..values.ncols()).map(relation));
+    Figure::stacked("relations", charts)
+        .with_breaks(&design.model().breaks)
+        .captioned("Dashed lines mark a relation's mean, and two standard deviations on each side.")
 }

@@ -121,7 +121,7 @@ class Result(Part):
         return self._outcome.figure_names()
 
     def plot(self, path: str | PathLike[str] | None = None, figure: str | None = None) -> Plot:
-        """One plot, by default the main one. With a `path` that ends in .svg or .png, it is saved too."""
+        """One plot, by default the main one. With a `path` that ends in .svg, .png or .pdf, it is saved too."""
         if path is not None:
             self._outcome.save_plot(path, figure)
         return Plot(self._outcome.svg(figure))

@@ -41,7 +41,9 @@ fn plotted_range(values: impl Iterator<Item = f64>) -> (f64, f64) {
 
 impl Windows {
     fn last_table(&self, last: &Window) -> Table {
-        let pace = last.half_life.map_or("does not revert".into(), |rows| format!("has a half-life of {rows:.1} rows"));
+        let pace = last
+            .half_life
+            .map_or("does not revert".into(), |rows| format!("has a half-life of {}", self.sample.duration(rows)));
         let band = match (&last.hedge_ratios_interval, last.rank) {
             (Some(_), _) => format!("with {} bands", self.level.coverage()),
             (None, 0) => "which mean little at rank 0".into(),
@@ -89,7 +91,8 @@ impl Windows {
             with_line(chart, &|window| Some(window.hedge_ratios[j]), (low, high))
         };
         let lives = plotted_range(self.windows.iter().filter_map(|window| window.half_life));
-        let half_life = with_line(Chart::over_time("The half-life", ends, "rows"), &|window| window.half_life, lives);
+        let half_life =
+            with_line(Chart::over_time("The half-life", ends, self.sample.unit()), &|window| window.half_life, lives);
         let z = Chart::over_time("The spread at the end of each window", ends, "z-score")
             .with("", Layer::series(ends, self.windows.iter().map(|window| window.z_score)));
         let half_life = self.windows.iter().any(|window| window.half_life.is_some()).then_some(half_life);
@@ -114,7 +117,7 @@ impl Report for Windows {
             last.end,
             last.rank
         ));
-        document.say(format!("Sample: {}.", self.sample));
+        document.context(format!("Sample: {}.", self.sample));
         document.say(format!("Model: {}. Lags: {}.", self.model, self.lag_choice.reason));
         let weights = (0..last.beta.ncols())
             .flat_map(|j| self.model.series.iter().map(move |name| format!("beta{} {name}", j + 1)));

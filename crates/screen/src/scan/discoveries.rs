@@ -221,6 +221,16 @@ impl Discoveries {
         self.series(index, |spread| spread.z)
     }
 
+    /// The listed baskets without their data, to follow on later rows. Each is a VECM with the basket's own weights.
+    pub fn saved(&self) -> Result<coint_vecm::SavedModel> {
+        if self.baskets.is_empty() {
+            return Err(Error::usage("this scan lists no basket to save", "relax its filters, or show some of them"));
+        }
+        let baskets = (0..self.baskets.len()).map(|i| self.picked(i).map(|own| (own.panel, own.spec, own.weights)));
+        let logs = coint_core::Preparation { log: self.sample.log, ..Default::default() };
+        Ok(coint_vecm::SavedModel::of_baskets(baskets)?.prepared_by(&logs))
+    }
+
     /// The rows, the weights and the model of the basket at `index`.
     pub fn picked(&self, index: usize) -> Result<Picked> {
         let (basket, panel) = self.listed(index)?;

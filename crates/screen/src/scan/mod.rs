@@ -24,7 +24,7 @@ pub use discoveries::{Basket, Delisting, Discoveries, Picked};
 pub use spread::Holdout;
 pub use walk::{FollowedBasket, Walk, WalkStep, WalkTotals};
 
-use coint_core::{Error, Inference, Level, Opt, Period, Ragged, Result, Stamp, ensure};
+use coint_core::{Error, Inference, Level, Opt, Ragged, Result, Stamp, ensure};
 use coint_monte_carlo::Run;
 use coint_single_equation::UnitRootTest;
 use coint_var_model::{Lags, Trend};
@@ -207,22 +207,6 @@ impl Scan {
     }
 
     fn scanned_rows(&self, stamps: &[Stamp]) -> Result<usize> {
-        let Some(holdout) = &self.holdout else { return Ok(stamps.len()) };
-        let rows = match holdout.parse::<f64>() {
-            Ok(share) if share > 0.0 && share < 1.0 => (stamps.len() as f64 * (1.0 - share)).round() as usize,
-            _ => Period::parse(holdout, stamps[0].is_dated())?.first_row(stamps),
-        };
-        if rows.min(stamps.len() - rows) < LEAST_ROWS {
-            let message = format!(
-                "{} leaves {rows} rows to scan and {} to check",
-                Opt::Holdout.set(holdout),
-                stamps.len() - rows
-            );
-            return Err(Error::input(
-                message,
-                format!("each part needs {LEAST_ROWS}; give a share such as 0.3, or a date inside the sample"),
-            ));
-        }
-        Ok(rows)
+        self.holdout.as_ref().map_or(Ok(stamps.len()), |holdout| coint_core::holdout_start(holdout, stamps, LEAST_ROWS))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Basket, BasketClass, Discoveries, Scan};
 use coint_core::{
-    Cell, Chart, Document, Figure, Layer, Panel, Report, Result, Table, Warning, counted, format_p_value, row,
+    Cell, Chart, Document, Figure, Layer, Panel, Report, Result, Table, Warning, counted, row, stated_p_value,
 };
 use coint_vecm::written;
 
@@ -84,8 +84,8 @@ impl Discoveries {
                 format!("None of {tested} is a discovery: no strong one passes the filters.")
             }
             Some(test) => format!(
-                "{found} of {tested} {verb} real {noun} at a false discovery rate of {level} (the best one has p = {} against the best of {} placebo panels).",
-                format_p_value(test.p_value),
+                "{found} of {tested} {verb} real {noun} at a false discovery rate of {level} (the best one has {} against the best of {} placebo panels).",
+                stated_p_value(test.p_value),
                 test.draws.unwrap_or(0)
             ),
             None => format!(
@@ -174,13 +174,21 @@ impl Report for Discoveries {
         let weighted = if self.best_against_placebo.is_some() { ", on dates weighted by their volatility" } else { "" };
         let model = format!("VAR({}) in levels with {}{weighted}", self.lags, self.trend.description());
         let sample = format!("Sample: {}.{held} Model: {model}.", self.sample);
-        document.say([vec![sample], self.method_notes()].concat().join(" "));
+        document.context([vec![sample], self.method_notes()].concat().join(" "));
         document.offer("baskets", |name| self.whole_table(name));
         if self.baskets.is_empty() {
             return document;
         }
         let rows = self.baskets.iter().map(Basket::row);
-        document.show(Table::new("strongest", "The strongest baskets", BASKET_HEADER, rows).on_screen(SHOWN_BASKETS));
+        document.show(
+            Table::new(
+                "strongest",
+                format!("The strongest baskets, with half-lives in {}", self.sample.unit()),
+                BASKET_HEADER,
+                rows,
+            )
+            .on_screen(SHOWN_BASKETS),
+        );
         if self.holdout_start.is_some() {
             let row = |own: &Basket| [row![own.written()], own.later_row(), row![own.delisting()]].concat();
             let title = "The same spreads on the rows that were held out. A small ADF p-value and a width near 1 mean that the relation lasted.";

@@ -2,7 +2,7 @@
 
 use super::{CoefficientChange, LongRunMatrix, Stability, StabilityTest};
 use coint_core::{
-    Cell, Chart, Document, Figure, Layer, PValueSource, Report, Table, Test, Warning, counted, format_p_value, row,
+    Cell, Chart, Document, Figure, Layer, PValueSource, Report, Table, Test, Warning, counted, row, stated_p_value,
 };
 use coint_linalg::Mat;
 
@@ -17,7 +17,7 @@ impl StabilityTest {
 }
 
 fn stated(test: Test) -> String {
-    format!("p = {}", format_p_value(test.p_value)).replace("= <", "< ")
+    stated_p_value(test.p_value)
 }
 
 impl Stability {
@@ -130,7 +130,7 @@ impl Report for Stability {
         if self.changes().iter().all(|(_, own)| own.test.rejects(self.level)) {
             document.say("Both tests reject. A change in one matrix also disturbs the test of the other, so both need not have changed.");
         }
-        document.say(format!("Sample: {}.", self.sample));
+        document.context(format!("Sample: {}.", self.sample.without(&self.model.exog)));
         let weights = if self.is_weighted { ", on volatility-weighted rows" } else { "" };
         document.say(format!("Model: {}, and {}{weights}.", self.model, counted(self.rank, "unrestricted relation")));
         document.show(self.tests_table());

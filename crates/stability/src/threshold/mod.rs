@@ -158,7 +158,7 @@ impl ThresholdTest {
             candidates,
             statistics,
             dates: gapped.observed().map(|row| panel.stamps()[row]).collect(),
-            z: standardised(&gap),
+            z: coint_linalg::standardised(&gap),
             gap,
             regime,
             fitted,
@@ -205,11 +205,4 @@ impl ThresholdTest {
         (fit.rank, fit.restrict) = (Some(rank), restrict);
         Ok((fit.run(panel)?, doubt))
     }
-}
-
-fn standardised(values: &[f64]) -> Vec<f64> {
-    let centre = coint_linalg::mean(values);
-    let deviation =
-        (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (values.len() - 1) as f64).sqrt();
-    values.iter().map(|value| (value - centre) / deviation).collect()
 }

@@ -2,8 +2,8 @@
 
 use super::{Threshold, ThresholdTest};
 use coint_core::{
-    Cell, Chart, Document, Figure, Layer, Report, Table, Warning, counted, extremes, format_number, format_p_value,
-    percent, row,
+    Cell, Chart, Document, Figure, Layer, Report, Table, Warning, counted, extremes, format_number, percent, row,
+    stated_p_value,
 };
 use coint_linalg::mean;
 
@@ -27,8 +27,8 @@ impl Threshold {
             true => format!("the series adjust differently once the gap is above {}", format_number(self.threshold)),
             false => "there is no evidence that adjustment depends on the size of the gap".into(),
         };
-        let p_value = format_p_value(self.test.p_value);
-        format!("At the {} level, {finding} (sup-LM = {:.2}, p = {p_value}).", self.level, self.test.statistic)
+        let p_value = stated_p_value(self.test.p_value);
+        format!("At the {} level, {finding} (sup-LM = {:.2}, {p_value}).", self.level, self.test.statistic)
     }
 
     /// The coefficients in these `columns`, with the two regimes side by side.
@@ -84,7 +84,7 @@ impl Report for Threshold {
         let mut document = Document::default();
         document.say(self.headline());
         let weights = if self.is_weighted { ", weighted by volatility" } else { "" };
-        document.say(format!("Sample: {}. Model: {}{weights}.", self.sample, self.model));
+        document.context(format!("Sample: {}. Model: {}{weights}.", self.sample.without(&self.model.exog), self.model));
         let lower = self.regimes[0].observations;
         document.say(format!(
             "The gap is {}{}. The {} threshold is {}, with {} ({}) at or below it and {} above.",
@@ -136,7 +136,7 @@ impl Report for Threshold {
             .with("", Layer::series(&self.dates, self.gap.iter().copied()))
             .with("threshold", Layer::Guide(ends.into()));
         vec![
-            Figure { name: "adjustment".into(), columns: 2.min(charts.len()), charts },
+            Figure::grid("adjustment", 2.min(charts.len()), charts),
             Figure::stacked("statistic", [statistic]),
             Figure::stacked("regimes", [regimes]),
         ]

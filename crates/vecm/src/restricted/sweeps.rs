@@ -43,10 +43,12 @@ impl<'a> Sweeps<'a> {
         let shared = null_space(concat![[self.r1.times(&self.spaces[j]), others]].as_ref());
         let space = self.spaces[j].times(null_space(shared.subrows(0, self.spaces[j].ncols()).transpose()));
         let given = concat![[self.r0[0], others]];
-        let gain = |columns: &Mat<f64>| ReducedRank::of(given.as_ref(), self.r0[1].as_ref(), self.r1.times(columns).as_ref());
+        let gain =
+            |columns: &Mat<f64>| ReducedRank::of(given.as_ref(), self.r0[1].as_ref(), self.r1.times(columns).as_ref());
         (space.ncols() > 0).then_some(())?;
         let (best, before) = (gain(&space)?, gain(&beta.subcols(j, 1).to_owned()).map_or(0.0, |own| own.gain(1)));
-        let (relation, offset) = (space.times(best.relations(1)), self.set.offset.subrows(j * beta.nrows(), beta.nrows()));
+        let (relation, offset) =
+            (space.times(best.relations(1)), self.set.offset.subrows(j * beta.nrows(), beta.nrows()));
         let scale = offset.squared_norm_l2() / offset.t_times(&relation)[(0, 0)];
         beta.subcols_mut(j, 1).copy_from(relation.scaled(if scale.is_normal() { scale } else { 1.0 }));
         Some(best.gain(1) - before)

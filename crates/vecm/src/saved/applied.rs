@@ -313,7 +313,7 @@ impl Apply {
             z,
             forecast: (followed.len() == 1).then(|| followed[0].forecast.clone()),
             basket_forecasts: followed.iter().filter(|_| followed.len() > 1).map(of_basket).collect(),
-            fitted_to: model.systems.iter().map(System::end).max().unwrap_or(end),
+            fitted_to: model.systems.iter().map(System::end).max().unwrap_or(end).like(end),
             level: self.level,
             sample,
             warnings,

@@ -40,7 +40,10 @@ impl Zero {
             None if name == "*" => 0..names.len(),
             None if names.iter().any(|own| own == shock) => return Err(refuse("names the shock first".into(), SYNTAX)),
             None => {
-                return Err(refuse(format!("names `{name}`, which has no equation"), &format!("use {}", listed(names))));
+                return Err(refuse(
+                    format!("names `{name}`, which has no equation"),
+                    &format!("use {}", listed(names)),
+                ));
             }
         };
         let shocks = match shock.parse::<usize>() {

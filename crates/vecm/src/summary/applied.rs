@@ -32,13 +32,21 @@ impl Report for Applied {
     fn document(&self) -> Document<'_> {
         let mut document = Document::default();
         document.say(self.headline());
-        document.say(format!("Data: {}.", self.sample));
+        document.context(format!("Data: {}.", self.sample));
         if !self.relations.is_empty() {
             let rows = self.relations.iter().enumerate().map(|(j, own)| {
                 row![j + 1, &own.relation, own.date, own.z_score, own.half_life, Cell::PValue(own.p_value), own.alarm]
             });
             let header = ["relation", "spread", "last date", "z", "half-life", "p-value", "alarm"];
-            document.show(Table::new("relations", "Where each relation stands", header, rows).on_screen(20));
+            document.show(
+                Table::new(
+                    "relations",
+                    format!("Where each relation stands, with its fitted half-life in {}", self.sample.unit()),
+                    header,
+                    rows,
+                )
+                .on_screen(20),
+            );
         }
         let tables = self.forecasts().map(|(own, series)| own.table(series.names(), self.level));
         let tables = tables.enumerate().map(|(j, mut table)| {

@@ -68,7 +68,14 @@ impl Projections {
                 .with("", Layer::Guide(steps().map(|(_, x)| (x, 0.0)).collect()))
                 .with("", Layer::Line(steps().map(|(h, x)| (x, responses[h][at])).collect()))
             };
-            Figure { name: name.into(), charts: (0..count * count).map(chart).collect(), columns: count }
+            let kind = match (name, &estimate.structural) {
+                ("generalised", _) => "Generalised shocks",
+                (_, Some(_)) => "Structural shocks, identified by zeros,",
+                _ => "Cholesky shocks, in the order shown,",
+            };
+            let shaded = band.map(|_| format!(" Shaded: {} pointwise bootstrap bands.", estimate.level.coverage()));
+            Figure::grid(name, count, (0..count * count).map(chart))
+                .captioned(format!("{kind} of one standard deviation.{}", shaded.unwrap_or_default()))
         };
         let circle = (0..=120).map(|i| (f64::from(i) * std::f64::consts::TAU / 120.0).sin_cos()).collect();
         let mut roots =
@@ -93,7 +100,7 @@ impl Projections {
             ),
             variance_figure(estimate, &responses.variance_decomposition),
             self.forecast.figure(estimate.design().series(), &estimate.level.coverage()),
-            residuals_figure(estimate),
+            residuals_figure(estimate).with_breaks(&estimate.design().model().breaks),
             Figure::stacked("roots", [roots]),
         ]
     }

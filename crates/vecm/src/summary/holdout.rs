@@ -1,5 +1,5 @@
 use crate::{Accuracy, Endurance, OutOfSample};
-use coint_core::{Cell, Document, Level, Table, Test, counted, format_number, format_p_value, percent, row};
+use coint_core::{Cell, Document, Level, Sample, Table, Test, counted, percent, row, stated_p_value};
 
 fn accuracy_table(name: &str, title: &str, all: &[Accuracy]) -> Table {
     let row = |own: &Accuracy| {
@@ -25,8 +25,8 @@ impl Accuracy {
                 (percent((self.error / error - 1.0).abs()), if self.error < error { "below" } else { "above" });
             let verdict = test.map(|test| {
                 format!(
-                    " (p = {}{})",
-                    format_p_value(test.p_value),
+                    " ({}{})",
+                    stated_p_value(test.p_value),
                     if test.rejects(level) { "" } else { ", within chance" }
                 )
             });
@@ -42,11 +42,10 @@ impl Accuracy {
 }
 
 impl Endurance {
-    fn sentence(&self, number: usize, level: Level) -> String {
-        let life =
-            |own: Option<f64>| own.map_or("none".into(), |own| format_number(own).chars().take(4).collect::<String>());
+    fn sentence(&self, number: usize, level: Level, sample: &Sample) -> String {
+        let life = |own: Option<f64>| own.map_or("without end".into(), |rows| sample.duration(rows));
         let lives = format!(
-            "its half-life in rows is {} in its own sample and {} after it",
+            "its half-life is {} in its own sample and {} after it",
             life(self.half_life_before),
             life(self.half_life_after)
         );
@@ -61,8 +60,8 @@ impl Endurance {
 }
 
 impl OutOfSample {
-    pub(super) fn describe<'a>(&'a self, level: Level, document: &mut Document<'a>) {
-        let verdicts = self.relations.iter().enumerate().take(5).map(|(j, own)| own.sentence(j + 1, level));
+    pub(super) fn describe<'a>(&'a self, level: Level, sample: &Sample, document: &mut Document<'a>) {
+        let verdicts = self.relations.iter().enumerate().take(5).map(|(j, own)| own.sentence(j + 1, level, sample));
         let opening =
             format!("Holdout: the {} from {} on had no part in the fit.", counted(self.rows, "row"), self.start);
         let sentences =
@@ -80,7 +79,15 @@ impl OutOfSample {
                 ]
             });
             let header = ["relation", "half-life before", "half-life after", "spread ratio", "p unit root", "alarm"];
-            document.show(Table::new("holdout", "The relations in the holdout", header, rows).on_screen(10));
+            document.show(
+                Table::new(
+                    "holdout",
+                    format!("The relations in the holdout, with half-lives in {}", sample.unit()),
+                    header,
+                    rows,
+                )
+                .on_screen(10),
+            );
         }
         if !self.accuracy.is_empty() {
             let title = "Root mean square errors in the holdout, in one-step deviations of the fit, and as ratios to those of a random walk and of a VAR in differences";

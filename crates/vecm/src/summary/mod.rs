@@ -30,7 +30,7 @@ impl Var {
 impl Vecm {
     /// The names of the tables that its report can have, in lists.
     pub const TABLES: [&str; 3] = [
-        "beta relations alpha series-tests price-discovery short-run common-trends long-run eigenvectors spreads z trends",
+        "beta relations alpha intervals series-tests price-discovery short-run common-trends long-run eigenvectors spreads z trends",
         "impact lasting effects history holdout accuracy series-accuracy",
         TABLES,
     ];
@@ -53,6 +53,13 @@ impl Coefficients<'_> {
         let p_value = self.p_values.and_then(|all| all[i][j]);
         let [error, lower, upper] = [0, 1, 2].map(|part| p_value.and(self.spread).map(|spread| spread[part][(i, j)]));
         row![self.values[(i, j)], error, p_value.map(Cell::PValue), lower, upper]
+    }
+
+    /// The matrix with its errors beneath.
+    fn matrix(self, title: &str, labels: [&[String]; 2]) -> Table {
+        let errors = self.spread.map(|spread| spread[0].as_ref());
+        let title = format!("{title}{}", if errors.is_some() { ", with standard errors in brackets" } else { "" });
+        Table::of_estimates(&title, labels, self.values.as_ref(), errors)
     }
 
     /// A row for each entry, by the rows of the matrix.

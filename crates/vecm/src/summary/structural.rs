@@ -1,6 +1,6 @@
 use super::figures::PLOTTED_SERIES;
 use crate::{Estimate, MatrixInterval, Structural};
-use coint_core::{Cell, Chart, Document, Figure, Layer, Panel, Table, format_p_value, row};
+use coint_core::{Cell, Chart, Document, Figure, Layer, Panel, Table, row, stated_p_value};
 use coint_linalg::Mat;
 
 impl Structural {
@@ -9,13 +9,13 @@ impl Structural {
             return "The zeros identify the structural shocks exactly, so there is nothing to test.".into();
         };
         format!(
-            "The zeros overidentify the structural shocks, and are {} at the {} level: LR = {:.3} on {} df, {} p = {}.",
+            "The zeros overidentify the structural shocks, and are {} at the {} level: LR = {:.3} on {} df, {} {}.",
             if test.rejects(estimate.level) { "rejected" } else { "not rejected" },
             estimate.level,
             test.statistic,
             test.df,
             test.source,
-            format_p_value(test.p_value)
+            stated_p_value(test.p_value)
         )
     }
 

@@ -13,7 +13,11 @@ impl Report for VarReport {
         let (series, estimate) = (&self.model.series, &self.estimate);
         let stability = if self.is_stable { "every root is inside the unit circle" } else { "it is not stable" };
         document.say(format!("{}; {stability}. Lags: {}.", self.model, self.lag_choice.reason));
-        document.say(format!("Sample: {}. {}", self.sample, self.projections.method(estimate)));
+        document.context(format!(
+            "Sample: {}. {}",
+            self.sample.without(&self.model.exog),
+            self.projections.method(estimate)
+        ));
         let of_lag = move |lag: usize| Coefficients {
             values: &estimate.coefficients[lag],
             spread: Some([
@@ -39,7 +43,10 @@ impl Report for VarReport {
             Inference::Asymptotic => ("Textbook tests of no Granger causality, which do not hold with unit roots", "F"),
         };
         let granger = move |name: &str| {
-            let rows = self.granger.iter().map(|test| row![&test.cause, &test.effect, test.statistic, Cell::PValue(test.p_value)]);
+            let rows = self
+                .granger
+                .iter()
+                .map(|test| row![&test.cause, &test.effect, test.statistic, Cell::PValue(test.p_value)]);
             Table::new(name, title, ["cause", "effect", statistic, "p-value"], rows).on_screen(12)
         };
         let shown: &[Granger] = if series.len() <= SHOWN_SERIES { &self.granger } else { &[] };

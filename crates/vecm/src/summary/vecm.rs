@@ -1,7 +1,11 @@
 use super::{Coefficients, coefficient_table, levels_table};
 use crate::{ChiSquared, MatrixInterval, SeriesTests, Vecm, VecmReport, eigenvector_table, relations_figure, written};
-use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, format_p_value, row};
+use coint_core::{Cell, Document, Figure, Report, Table, Test, Warning, counted, row, stated_p_value};
 use coint_linalg::{Mat, Matrix, from_rows};
+
+/// A matrix of more relations is wider than a screen, and one of more series longer.
+const WIDEST_MATRIX: usize = 8;
+const TALLEST_MATRIX: usize = 16;
 
 impl Vecm {
     /// The verdict on the restrictions, in words.
@@ -14,13 +18,13 @@ impl Vecm {
             ));
         }
         Some(format!(
-            "The restrictions ({written}) are {} at the {} level: LR = {:.3} on {} df, {} p = {}.{}",
+            "The restrictions ({written}) are {} at the {} level: LR = {:.3} on {} df, {} {}.{}",
             if self.rejects_restrictions() { "rejected" } else { "not rejected" },
             self.estimate.level,
             test.statistic,
             test.df,
             test.source,
-            format_p_value(test.p_value),
+            stated_p_value(test.p_value),
             if self.rejects_restrictions() { " The estimates impose them all the same." } else { "" }
         ))
     }
@@ -51,11 +55,13 @@ impl SeriesTests {
 }
 
 impl VecmReport {
-    fn describe_relations(&self, document: &mut Document<'_>) {
+    fn describe_relations<'a>(&'a self, document: &mut Document<'a>) {
         let by_relation = |name: &str, title: &str, names: &[String], own: Coefficients<'_>| {
             let entries = (0..self.rank).flat_map(|j| (0..names.len()).map(move |i| (i, j)));
             let rows = entries.map(|(i, j)| [row![(j + 1).to_string(), &names[i]], own.cells(i, j)].concat());
-            coefficient_table(name, title, ["relation", "series"], rows.collect()).on_screen(12)
+            let table = coefficient_table(name, title, ["relation", "series"], rows.collect());
+            let shown = if self.rank > WIDEST_MATRIX { 0 } else { 2 * TALLEST_MATRIX };
+            table.read_as(own.matrix(title, [names, &crate::series::numbered("relation", self.rank)])).on_screen(shown)
         };
         let beta = coefficients(
             &self.beta,
@@ -66,7 +72,7 @@ impl VecmReport {
         document.show(by_relation("beta", "Relations (beta)", &self.beta_names, beta));
         let rows = (0..self.rank)
             .map(|j| row![j + 1, written(&self.beta_names, &self.beta.column_vec(j), 6), self.long_run.half_lives[j]]);
-        let title = "The relations as equations, and their half-lives in rows";
+        let title = format!("The relations as equations, and their half-lives in {}", self.sample.unit());
         document.show(Table::new("relations", title, ["relation", "stationary", "half-life"], rows).on_screen(10));
         let alpha = coefficients(
             &self.alpha,
@@ -75,6 +81,17 @@ impl VecmReport {
             self.alpha_p_values.as_ref(),
         );
         document.show(by_relation("alpha", "Adjustment to each relation (alpha)", &self.model.series, alpha));
+        let both = [("beta", &self.beta_names, beta), ("alpha", &self.model.series, alpha)];
+        document.offer("intervals", move |name| {
+            let entries = both
+                .iter()
+                .flat_map(|own| (0..self.rank).flat_map(move |j| (0..own.1.len()).map(move |i| (own, i, j))));
+            let rows = entries.map(|((matrix, names, own), i, j)| {
+                [row![format!("{matrix} {}", j + 1), &names[i]], own.cells(i, j)].concat()
+            });
+            let title = format!("The entries of beta and alpha, with {} intervals", self.estimate.level.coverage());
+            coefficient_table(name, title, ["column", "series"], rows.collect())
+        });
     }
 
     fn series_table(&self) -> Option<Table> {
@@ -114,12 +131,16 @@ impl Report for VecmReport {
             self.lag_choice.reason
         ));
         self.rank_test.iter().for_each(|test| document.say(&test.finding));
-        document.say(format!("Sample: {}. {}", self.sample, self.projections.method(&self.estimate)));
+        document.context(format!(
+            "Sample: {}. {}",
+            self.sample.without(&self.model.exog),
+            self.projections.method(&self.estimate)
+        ));
         self.restriction_sentence().into_iter().for_each(|sentence| document.say(sentence));
         if self.rank > 0 {
             self.describe_relations(&mut document);
         }
-        self.holdout.iter().for_each(|own| own.describe(self.estimate.level, &mut document));
+        self.holdout.iter().for_each(|own| own.describe(self.estimate.level, &self.sample, &mut document));
         self.structural.iter().for_each(|own| own.describe(&self.estimate, &mut document));
         self.series_table().into_iter().for_each(|table| document.show(table));
         if !long_run.price_shares.is_empty() {
