@@ -1,13 +1,17 @@
-//! The Rust column of `bench/run.py`: `library JOB FILE` prints the least seconds that the job takes, without reading the file.
+//! The Rust column of `bench/run.py`. `library JOB FILE REQUEST` prints the least seconds that the job takes, without
+//! reading the file, and how often it ran. `REQUEST` is the job as JSON, or `null` for one that is written out here.
+//! With `--idle` after it, the job is only prepared.
 
 use coint::tables::{JohansenTable, Tabulation};
 use coint::{
-    Cca, CcaMethod, EngleGrangerTest, Inference, Lags, Method, Outlook, Panel, RankTest, Rolling, Scan, ScanMethod,
-    Sensitivity, Simulation, Study, UnitRootTest, VarFit, VecmFit,
+    Cca, CcaMethod, Command, EngleGrangerTest, Files, Inference, Lags, Method, ModelSource, Outlook, Panel, RankTest,
+    Request, Rolling, Run, SavedModel, Scan, ScanMethod, Sensitivity, Simulation, Study, UnitRootTest, VarFit, VecmFit,
 };
 use std::time::Instant;
 
-fn job(name: &str, file: &str, panel: &Panel) -> coint::Result<()> {
+type Job<'a> = Box<dyn Fn() -> coint::Result<()> + 'a>;
+
+fn job(name: &str, file: &str, panel: &Panel, request: Option<&Request>) -> coint::Result<()> {
     let (lags, rank) = (Lags::Levels(2), RankTest::new().lags(Lags::Levels(2)));
     let inference = Inference::Asymptotic;
     let textbook = |horizon| Outlook { horizon, draws: Some(0), diagnostics: false, inference, ..Outlook::default() };
@@ -48,18 +52,48 @@ fn job(name: &str, file: &str, panel: &Panel) -> coint::Result<()> {
             let family = JohansenTable { dimensions: vec![panel.series()], ..Default::default() };
             Tabulation { draws: Some(panel.rows() as u64), ..Default::default() }.table(&family).map(drop)
         }
-        _ => Err(coint::Error::usage(format!("there is no job `{name}`"), "see bench/run.py")),
+        _ => match request {
+            Some(request) => request.clone().run(Some(panel), Run::default()).map(drop),
+            None => Err(coint::Error::usage(format!("there is no job `{name}`"), "see bench/run.py")),
+        },
     }
 }
 
-fn main() -> coint::Result<()> {
-    let [_, name, file, ..] = &std::env::args().collect::<Vec<_>>()[..] else { return Ok(()) };
-    let (panel, start, mut times) = (coint::read(file)?, Instant::now(), vec![]);
+/// The job, with its data and any saved model in memory.
+fn prepared<'a>(name: &'a str, file: &'a str, mut request: Option<Request>) -> coint::Result<Job<'a>> {
+    match request.as_mut().map(|request| &mut request.command) {
+        Some(Command::Panel(test)) => {
+            let (test, units) = (test.clone(), test.read(Default::default(), &Files::new([file]))?);
+            return Ok(Box::new(move || test.run(&units).map(drop)));
+        }
+        Some(Command::Ardl(fit)) if name == "ardl-orders" => {
+            let (fit, panel) = (fit.clone(), coint::read(file)?);
+            return Ok(Box::new(move || fit.select_orders(&panel).map(drop)));
+        }
+        Some(Command::Apply(apply)) => {
+            if let Some(ModelSource::File(path)) = &apply.model {
+                apply.model = Some(ModelSource::Held(SavedModel::load(path)?));
+            }
+        }
+        _ => {}
+    }
+    let panel = coint::read(file)?;
+    Ok(Box::new(move || job(name, file, &panel, request.as_ref())))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<String> = std::env::args().collect();
+    let [_, name, file, request, rest @ ..] = &arguments[..] else { return Ok(()) };
+    let job = prepared(name, file, serde_json::from_str(request)?)?;
+    if rest.iter().any(|flag| flag == "--idle") {
+        return Ok(());
+    }
+    let (start, mut times) = (Instant::now(), vec![]);
     while times.len() < 2 || start.elapsed().as_secs_f64() < 0.5 {
         let begun = Instant::now();
-        job(name, file, &panel)?;
+        job()?;
         times.push(begun.elapsed().as_secs_f64());
     }
-    println!("{}", times.into_iter().fold(f64::MAX, f64::min));
+    println!("{} {}", times.iter().copied().fold(f64::MAX, f64::min), times.len());
     Ok(())
 }
