@@ -1,6 +1,9 @@
 """The fastest ways that we know to do each job without coint. Each returns seconds, without start-up or reading."""
 
+import contextlib
+import io
 import itertools
+import resource
 import subprocess
 import tempfile
 import time
@@ -14,19 +17,36 @@ from arch.unitroot import cointegration
 from scipy.linalg import blas, eigh, lapack
 from scipy.special import airy
 from statsmodels.multivariate.cancorr import CanCorr
-from statsmodels.tsa.api import VAR, VECM
+from statsmodels.tsa.api import UECM, VAR, VECM
+from statsmodels.tsa.ardl import ardl_select_order
+from statsmodels.tsa.stattools import zivot_andrews as statsmodels_zivot_andrews
 from statsmodels.tsa.vector_ar.vecm import coint_johansen
+from Westerlund import WesterlundTest
 
 Times = dict[str, float]
 
+# Whether times are CPU seconds, which other work on the machine disturbs less than wall time.
+by_cpu = False
+
+
+def clock() -> float:
+    if not by_cpu:
+        return time.perf_counter()
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def timed(job: Callable[[], object]) -> float:
+    start = clock()
+    job()
+    return clock() - start
+
 
 def best(job: Callable[[], object]) -> float:
-    """The least wall time of two runs or more, over half a second; a job of over five seconds runs once."""
+    """The least time of two runs or more, over half a second; a job of over five seconds runs once."""
     times: list[float] = []
     while sum(times) < (5 if len(times) == 1 else 0.5):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
+        times.append(timed(job))
     return min(times)
 
 
@@ -38,9 +58,31 @@ def gretl(file: Path, script: str) -> str:
 
 
 def gretl_loop(file: Path, body: str, count: int, before: str = "") -> float:
-    """Seconds for one pass through `body`, by gretl's own clock."""
+    """Seconds for one pass through `body`, by gretl's own clock if wall time will do."""
     script = f'{before}\nset stopwatch\nloop i=1..{count}\n{body}\nendloop\nprintf "seconds %g\\n", $stopwatch'
+    if by_cpu:
+        return (timed(lambda: gretl(file, script)) - timed(lambda: gretl(file, before))) / count
     return float(gretl(file, script).rsplit("seconds ", 1)[1].split()[0]) / count
+
+
+def rscript(before: str, *jobs: str) -> list[float]:
+    """The seconds of each of the `jobs`, by R's own clock."""
+    parts = "1:2" if by_cpu else "3"
+    script = "\n".join([before, *(f'cat(sum(system.time({job})[{parts}]), "")' for job in jobs)])
+    done = subprocess.run(["Rscript", "-"], input=script, capture_output=True, check=True, text=True)
+    return [float(seconds) for seconds in done.stdout.split()]
+
+
+def _scaled(one: float, few: float, count: int, draws: int) -> float:
+    """The seconds of so many `draws`, from those of one draw and of `count`, so that fixed costs count once."""
+    return one + (few - one) / (count - 1) * (draws - 1)
+
+
+def _r_draws(file: Path, package: str, job: str, count: int, draws: int) -> float:
+    """`job` has the data as `x` and its draws as `n`. The first two calls let R compile it."""
+    before = f"""suppressMessages(library({package})); x <- as.matrix(read.csv("{file}", row.names = 1))
+        job <- function(n) {{ {job}; invisible() }}; job(1); job(1)"""
+    return _scaled(*rscript(before, "job(1)", f"job({count})"), count, draws)
 
 
 def _repeats(frame: pd.DataFrame) -> int:
@@ -146,9 +188,14 @@ def engle_granger(file: Path, frame: pd.DataFrame) -> Times:
     return {"arch": best(lambda: [test(y, x) for test in tests] + [fit().fit() for fit in fits])}
 
 
+def _pairs(file: Path, count: int, rows: int) -> float:
+    """Johansen's test of all pairs of `count` series on their first `rows`, of which 2,000 are timed."""
+    body = "list pair = id[1] id[2 + i % (nelem(id) - 1)]\njohansen 2 pair --silent"
+    return gretl_loop(file, body, 2000, f"matrix id = all\nsmpl 1 {rows}") * count * (count - 1) / 2
+
+
 def scan(file: Path, frame: pd.DataFrame) -> Times:
-    body, count = "list pair = id[1] id[2 + i % (nelem(id) - 1)]\njohansen 2 pair --silent", frame.shape[1]
-    return {"gretl": gretl_loop(file, body, 1000, "matrix id = all") * count * (count - 1) / 2}
+    return {"gretl": _pairs(file, frame.shape[1], len(frame))}
 
 
 def rolling(file: Path, frame: pd.DataFrame) -> Times:
@@ -158,10 +205,9 @@ def rolling(file: Path, frame: pd.DataFrame) -> Times:
 def cca(file: Path, frame: pd.DataFrame) -> Times:
     x, y = (frame.filter(like=side).to_numpy() for side in "xy")
     count = max(1, 500_000 // frame.size)
-    script = f"""x <- matrix(rnorm({x.size}), {len(x)}); y <- matrix(rnorm({y.size}), {len(y)})
-        cat(system.time(for (i in 1:{count}) cancor(x, y))[["elapsed"]] / {count})"""
-    r = float(subprocess.run(["Rscript", "-e", script], capture_output=True, check=True).stdout)
-    return {"statsmodels": best(lambda: CanCorr(y, x)), "R cancor": r}
+    before = f"x <- matrix(rnorm({x.size}), {len(x)}); y <- matrix(rnorm({y.size}), {len(y)})"
+    (r,) = rscript(before, f"for (i in 1:{count}) cancor(x, y)")
+    return {"statsmodels": best(lambda: CanCorr(y, x)), "R cancor": r / count}
 
 
 def _dense_basis(values: np.ndarray) -> np.ndarray:
@@ -213,3 +259,119 @@ def table(file: Path, frame: pd.DataFrame) -> Times:
             np.linalg.solve(np.linalg.cholesky(walk @ walk.T), walk @ steps.T)
 
     return {"NumPy": best(draws) / 20 * len(frame)}
+
+
+def structural(file: Path, frame: pd.DataFrame) -> Times:
+    """The last shock is transitory, and the lasting effects of the others are triangular."""
+    job = """k <- ncol(x); LR <- SR <- matrix(NA, k, k); LR[upper.tri(LR)] <- 0; LR[, k] <- 0
+        model <- SVEC(ca.jo(x, K = 2, spec = "transitory"), LR = LR, SR = SR, r = 1, lrtest = FALSE)
+        irf(model, n.ahead = 12, runs = n)"""
+    return {"R vars": _r_draws(file, "vars", job, 41, 499)}
+
+
+def apply(file: Path, frame: pd.DataFrame) -> Times:
+    """The spread, its z-scores and the forecasts of a model that is in memory. It is spared the alarm."""
+    model = VECM(frame.to_numpy()[: len(frame) // 2], k_ar_diff=1, coint_rank=1, deterministic="co").fit()
+    fitted = model.y_all.T @ model.beta
+    centre, deviation = fitted.mean(), fitted.std()
+
+    def follow() -> object:
+        model.y_all = frame.to_numpy().T
+        return (model.y_all.T @ model.beta - centre) / deviation, model.predict(12, alpha=0.05)
+
+    return {"statsmodels": best(follow)}
+
+
+def ardl_orders(file: Path, frame: pd.DataFrame) -> Times:
+    y, x = frame.iloc[:, 0], frame.iloc[:, 1:]
+    return {"statsmodels": best(lambda: ardl_select_order(y, 4, x, 4, ic="aic"))}
+
+
+def ardl_given(file: Path, frame: pd.DataFrame) -> Times:
+    """The fit, the long-run slopes and the F bounds; no multipliers, residual tests or CUSUM."""
+
+    def fit() -> object:
+        model = UECM(frame.iloc[:, 0], 2, frame.iloc[:, 1:], 2).fit()
+        return model.bse, model.ci_bse, model.bounds_test(case=3)
+
+    return {"statsmodels": best(fit)}
+
+
+def ardl(file: Path, frame: pd.DataFrame) -> Times:
+    return {"statsmodels": ardl_orders(file, frame)["statsmodels"] + ardl_given(file, frame)["statsmodels"]}
+
+
+def break_root(file: Path, frame: pd.DataFrame) -> Times:
+    """Zivot and Andrews's test alone, where coint also gives the four tests without a break."""
+    columns = frame.to_numpy().T
+    return {
+        "statsmodels": best(lambda: [statsmodels_zivot_andrews(x, maxlag=4, autolag=None) for x in columns]),
+        "arch": best(lambda: [unitroot.ZivotAndrews(x, lags=4).stat for x in columns]),
+    }
+
+
+def zivot_andrews(file: Path, frame: pd.DataFrame) -> Times:
+    """1,000 statistics, of which one is timed."""
+    return {peer: 1000 * seconds for peer, seconds in break_root(file, frame).items()}
+
+
+def gregory_hansen(file: Path, frame: pd.DataFrame) -> Times:
+    """No package here has the test, so each date gets two regressions; 50 dates are timed."""
+    values, rows = frame.to_numpy(), len(frame)
+
+    def statistic(date: int) -> float:
+        x = np.column_stack([np.ones(rows), np.arange(rows) >= date, values[:, 1:]])
+        gap = values[:, 0] - x @ np.linalg.solve(x.T @ x, x.T @ values[:, 0])
+        changes = np.diff(gap)
+        block = np.array([*(changes[4 - lag : -lag] for lag in range(1, 5)), gap[4:-1], changes[4:]])
+        factor = np.linalg.cholesky(block @ block.T)
+        return factor[-1, -2] / factor[-1, -1] * np.sqrt(rows - 10)
+
+    dates = np.linspace(0.15 * rows, 0.85 * rows, 50, dtype=int)
+    return {"NumPy, plain": best(lambda: min(map(statistic, dates))) / 50 * 0.7 * rows}
+
+
+def stability(file: Path, frame: pd.DataFrame) -> Times:
+    """No package here has the test. This is the ratio of a change in beta alone, from running sums, at all dates
+    together and at most 1,000 of them. Of 199 draws one is timed, and it is spared the making of its sample."""
+    levels, count = frame.to_numpy(), frame.shape[1]
+    first, last = int(0.15 * len(frame)), int(0.85 * len(frame))
+    dates = slice(first, last, -((first - last) // 1000))
+
+    def draw() -> object:
+        changes, ones = np.diff(levels, axis=0), np.ones(len(levels) - 2)
+        block = np.column_stack([ones, changes[:-1], changes[1:], levels[1:-1]])
+        changing = [0, *range(-count, 0)]
+        sums = np.einsum("ti,tj->tij", block[:, changing], block).cumsum(0)[dates]
+        whole = np.broadcast_to(block.T @ block, (len(sums), block.shape[1], block.shape[1]))
+        factor = np.linalg.cholesky(np.block([[whole, sums.mT], [sums, sums[:, :, changing]]]))
+        right = factor[:, 2 * count + 1 :]
+        ratio = np.linalg.solve(right[:, :, 2 * count + 1 :], right[:, :, count + 1 : 2 * count + 1])
+        return np.linalg.eigvalsh(ratio.mT @ ratio)[:, -1].max()
+
+    return {"NumPy": 200 * best(draw)}
+
+
+def threshold(file: Path, frame: pd.DataFrame) -> Times:
+    """The test alone, over as many thresholds as coint tries."""
+    job = "TVECM.HStest(x, lag = 1, ngridTh = floor(0.9 * (nrow(x) - 2)), nboot = n)"
+    return {"R tsDyn": _r_draws(file, "tsDyn", job, 1 + max(2, 4000 // len(frame)), 199)}
+
+
+def panel(file: Path, frame: pd.DataFrame) -> Times:
+    """Westerlund's four statistics alone, with 499 draws."""
+    table = frame.reset_index()
+    table["t"] = table.groupby("country").cumcount()
+    y, *x = frame.columns
+
+    def seconds(draws: int) -> float:
+        test = WesterlundTest(table, y, x, "country", "t", lags=2, leads=0, lrwindow=4, constant=True, bootstrap=draws)
+        with contextlib.redirect_stdout(io.StringIO()):
+            return timed(test.run)
+
+    return {"Westerlund": _scaled(min(seconds(1), seconds(1)), seconds(6), 6, 499)}
+
+
+def walk(file: Path, frame: pd.DataFrame) -> Times:
+    """The scan of each window of 250 rows, 125 apart. It is spared following and trading the baskets."""
+    return {"gretl": _pairs(file, frame.shape[1], 250) * (1 + np.ceil((len(frame) - 250) / 125))}
