@@ -120,7 +120,7 @@ fn local_means(values: &[f64], reach: usize) -> Vec<f64> {
                 .for_each(|(mean, sum)| *mean += sum * (window as f64).recip());
         }
         doubled.clear();
-        doubled.extend(sums.iter().zip(&sums[length..]).map(|(first, second)| first + second));
+        doubled.extend(sums.iter().zip(sums.get(length..).unwrap_or_default()).map(|(first, second)| first + second));
         std::mem::swap(&mut sums, &mut doubled);
     }
     means
@@ -134,4 +134,12 @@ fn local_means_forget_an_outlier() {
         assert!((4 + reach..40 - reach).all(|t| (means[t] - values[t]).abs() < 1e-12), "{reach}");
     }
     assert_eq!(local_means(&[3.0, 6.0], 1), [4.0, 5.0]);
+}
+
+#[test]
+fn local_means_take_any_length_and_reach() {
+    for (length, reach) in (1..70).flat_map(|length| [0, 1, 17, 25, 50].map(|reach| (length, reach))) {
+        let means = local_means(&vec![3.0; length], reach);
+        assert!(means.len() == length && means.iter().all(|own| (own - 3.0).abs() < 1e-12), "{length} and {reach}");
+    }
 }

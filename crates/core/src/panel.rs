@@ -74,7 +74,12 @@ impl std::fmt::Display for Sample {
         let names = if self.columns.len() <= 8 { format!(" ({})", self.columns.join(", ")) } else { String::new() };
         let logs = if self.log { " in logs" } else { "" };
         let frequency = self.frequency.map(|frequency| format!("{frequency} ")).unwrap_or_default();
-        write!(formatter, "{} series{names}{logs}, {} {frequency}rows", self.columns.len(), self.rows)?;
+        write!(
+            formatter,
+            "{} series{names}{logs}, {}",
+            self.columns.len(),
+            crate::counted(self.rows, &format!("{frequency}row"))
+        )?;
         if self.start.is_dated() { write!(formatter, " from {} to {}", self.start, self.end) } else { Ok(()) }
     }
 }

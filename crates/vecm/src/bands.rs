@@ -36,7 +36,7 @@ pub struct Band {
 /// Random signs leave each date's squares, and so L, nearly the same in every
 /// draw. So L is drawn apart: the sample is cut into blocks, longer if volatility clusters, and Σ moves by a random
 /// combination of the blocks' own covariances, with the tail of the t law for so many blocks (after Ibragimov and
-/// Müller 2010). Structural shocks are identified again in every draw.
+/// Müller 2010). Structural shocks are identified again in every draw, and their draws are not mirrored.
 #[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
 pub struct ResponseBands {
     /// The band of the responses to the Cholesky or structural shocks.
@@ -131,7 +131,9 @@ impl BandDraws {
         }
         let interval = |of: fn(&Effects) -> &Mat<f64>| {
             let mut tails = Tails::new(count * count, found.len(), self.level);
-            found.iter().for_each(|(held, own)| tails.add(&mut self.mirrored(of(held), of(own)).to_rows().concat()));
+            found
+                .iter()
+                .for_each(|(held, own)| tails.add(&mut self.stretched(of(held), of(own), 1.0).to_rows().concat()));
             let [lower, upper] = [0, 1].map(|side| Mat::from_fn(count, count, |i, j| tails.ends(i * count + j)[side]));
             Some(MatrixInterval { lower, upper })
         };
@@ -149,16 +151,10 @@ impl BandDraws {
         Ok(())
     }
 
-    /// A draw's `own` values, mirrored about those that it has when the coefficients are `held` at their estimates.
-    fn mirrored(&self, held: &Mat<f64>, own: &Mat<f64>) -> Mat<f64> {
-        if !self.impacts.is_empty() || held.nrows() == held.ncols() {
-            match std::env::var("V").as_deref() {
-                Ok("1") => return own.clone(),
-                Ok("2") => return held.scaled(1.0 - self.stretch) + own.scaled(self.stretch),
-                _ => {}
-            }
-        }
-        held.scaled(1.0 + self.stretch) - own.scaled(self.stretch)
+    /// A draw's `own` values, as far again from those that it has with the coefficients `held` at their estimates as the
+    /// t-ratios ask. With `side` −1 they are mirrored too, which would take a structural impact beyond what Σ allows.
+    fn stretched(&self, held: &Mat<f64>, own: &Mat<f64>, side: f64) -> Mat<f64> {
+        held.scaled(1.0 - side * self.stretch) + own.scaled(side * self.stretch)
     }
 
     fn rng(&self) -> Rng {
@@ -188,9 +184,9 @@ impl BandDraws {
         for (i, dynamics) in self.dynamics.iter().enumerate() {
             let root = self.root.times(self.draw_change(&mut rng));
             let own = dynamics.responses(&Mat::identity(count, count), horizon);
-            let mirrored = self.mirrored(&unit, &own);
+            let mirrored = self.stretched(&unit, &own, -1.0);
             let identified = match self.impacts.get(i) {
-                Some([held, impact]) => self.mirrored(&unit.times(held), &own.times(impact)),
+                Some([held, impact]) => self.stretched(&unit.times(held), &own.times(impact), 1.0),
                 None => mirrored.times(&root),
             };
             entries.clear();

@@ -90,13 +90,17 @@ pub(crate) fn notes(design: &Design, steps: usize) -> Vec<Warning> {
         .filter(|(j, _)| conditions.iter().any(|own| own.series == *j))
         .map(|own| own.1)
         .collect();
-    if !conditioned.is_empty() {
+    // A path that was typed is no news.
+    if !conditioned.is_empty() && scenario.rows() > 0 {
         assumptions.push(format!("the path of {} is given", listed(&conditioned)));
     }
     if let Some(first) = conditions.get(most) {
         assumptions.push(format!("only the first {most} values are used, up to step {}", first.step + 1));
     }
     let reach = names.iter().map(|name| scenario.reach(name)).max().unwrap_or(0);
+    if reach > steps && assumptions.is_empty() {
+        assumptions.push(format!("the path is cut after {}", counted(steps, "step")));
+    }
     if steps > 0 && !assumptions.is_empty() {
         let unused = (reach > steps).then(|| format!("; {} would use the whole scenario", Opt::Horizon.set(reach)));
         let code = if reach > 0 { Code::Scenario } else { Code::Approximate };

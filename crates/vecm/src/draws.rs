@@ -136,7 +136,11 @@ impl Draws {
         let is_crowded = crowding(estimate) > MOST_CROWDING[usize::from(outlook.draws.is_some())];
         let mut pilots = (source == PValueSource::Sandwich && outlook.diagnostics && is_crowded).then(Vec::new);
         let mut warnings: Vec<Warning> = warning.into_iter().collect();
-        if pilots.is_some() && outlook.affords(PILOT_DRAWS as f64 * (refit + robust), BANDS_BUDGET) {
+        // The roots of a crowded VAR in levels are so far from the truth that its draws would mislead too.
+        if pilots.is_some()
+            && !matches!(form, Form::Levels)
+            && outlook.affords(PILOT_DRAWS as f64 * (refit + robust), BANDS_BUDGET)
+        {
             let statistics = |panel: &Panel| {
                 let design = design.with_values(panel.clone());
                 let fit = form.fit(&design.regress().ok()?).ok()?.fit;
@@ -145,7 +149,7 @@ impl Draws {
             let engine = Engine::new(regression, Wild::new(regression, fitted.fit.clone()).fitted_process());
             pilots = Some(engine.of_series(statistics).collect(PILOT_DRAWS, Stream::Refits, run)?);
         } else if pilots.is_some() {
-            let message = "the tests for autocorrelation are left out, since in so crowded a model only a bootstrap holds their level";
+            let message = "the tests for autocorrelation are left out, since a model with so many coefficients for its rows would fail them by chance";
             warnings.push(Warning::new(Code::Asymptotic, message));
         }
         Ok(Self { all, source, rows, weights, pilots, warnings })

@@ -66,6 +66,8 @@ pub struct Estimate {
     #[serde(skip)]
     pub(crate) root: Mat<f64>,
     #[serde(skip)]
+    roots: std::sync::OnceLock<Vec<(f64, f64)>>,
+    #[serde(skip)]
     pub(crate) outlook: Outlook,
     #[serde(skip)]
     pub(crate) run: Run,
@@ -104,6 +106,7 @@ impl Estimate {
             form,
             fitted,
             root,
+            roots: Default::default(),
             outlook,
             run: run.clone(),
         }
@@ -140,7 +143,7 @@ impl Estimate {
 
     /// The roots of the companion matrix as (real, imaginary), largest first, but for the K − r unit roots.
     pub fn roots(&self) -> Vec<(f64, f64)> {
-        self.dynamics().roots()
+        self.roots.get_or_init(|| self.dynamics().roots()).clone()
     }
 
     /// Forecasts for any number of steps. They take no bootstrap.
@@ -151,7 +154,13 @@ impl Estimate {
     /// The notes of the data, and what the estimates add to them.
     pub(crate) fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.design().notes();
-        if let Some(largest) = self.dynamics().root_above(1.0 + 1.0 / self.observations as f64) {
+        let bound = 1.0 + 1.0 / self.observations as f64;
+        // The roots of a VAR in levels lie so near the bound that powers would settle it no sooner than they do.
+        let largest = match self.form {
+            Form::Levels => self.roots().first().map(|root| root.0.hypot(root.1)).filter(|&own| own > bound),
+            _ => self.dynamics().root_above(bound),
+        };
+        if let Some(largest) = largest {
             let message = format!(
                 "the model has an explosive root of modulus {largest:.3}, so its responses and forecasts diverge"
             );

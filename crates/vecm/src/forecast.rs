@@ -64,7 +64,7 @@ pub(crate) enum ForecastLaw {
 }
 
 /// What the shocks of one date add to the variance of each series, by the number of steps since.
-fn added_variances(dynamics: &Dynamics, root: &Mat<f64>, steps: usize) -> Mat<f64> {
+pub(crate) fn added_variances(dynamics: &Dynamics, root: &Mat<f64>, steps: usize) -> Mat<f64> {
     let mut added = vec![0.0; (steps + 1) * root.nrows()];
     for shock in dynamics.responses(root, steps).col_iter() {
         added.iter_mut().zip(shock.iter()).for_each(|(sum, response)| *sum += response * response);
@@ -84,22 +84,23 @@ fn common_squares(shocks: &Mat<f64>, root: &Mat<f64>) -> Vec<f64> {
 
 impl Forecast {
     pub(crate) fn new(estimate: &Estimate, steps: usize) -> Self {
-        let (law, equations) = (ForecastLaw::new(estimate, steps), (&estimate.fitted.fit).into());
-        Self::under(&law, estimate.design(), equations, &estimate.root, steps, estimate.level)
+        let added = added_variances(&estimate.dynamics(), &estimate.root, steps);
+        let (law, equations) = (ForecastLaw::new(estimate, &added), (&estimate.fitted.fit).into());
+        Self::under(&law, estimate.design(), equations, &estimate.root, added, estimate.level)
     }
 
-    /// From the last row of `design`, and given its scenario.
+    /// From the last row of `design`, and given its scenario. `added` has the [`added_variances`] of each step.
     pub(crate) fn under(
         law: &ForecastLaw,
         design: &Design,
         equations: Equations,
         root: &Mat<f64>,
-        steps: usize,
+        added: Mat<f64>,
         level: Level,
     ) -> Self {
         let (dynamics, count, names) = (equations.dynamics(design), root.nrows(), design.series().names());
-        let (mut levels, added) =
-            (Process::forecast(design, equations, steps), added_variances(&dynamics, root, steps));
+        let steps = added.nrows();
+        let mut levels = Process::forecast(design, equations, steps);
         let (textbook, conditions, mut given) =
             (cumulated(added.clone()), Condition::all(design, steps), vec![false; count]);
         let (mut variances, reach) = (law.variances(&added, &textbook), law.quantile(1.0 - level.get() / 2.0));
@@ -126,8 +127,9 @@ impl Forecast {
 }
 
 impl ForecastLaw {
-    /// At the end of the sample, for so many `steps`.
-    pub fn new(estimate: &Estimate, steps: usize) -> Self {
+    /// At the end of the sample, for as many steps as there are `added` variances.
+    pub fn new(estimate: &Estimate, added: &Mat<f64>) -> Self {
+        let steps = added.nrows();
         if estimate.outlook.inference == Inference::Asymptotic || steps == 0 {
             return Self::Textbook;
         }
@@ -139,10 +141,7 @@ impl ForecastLaw {
         let ahead = Sandwich::new(fit.on_rows(future.as_ref()).0, &fit.factor).orthonormal;
         let mut parts = vec![(sandwich.orthonormal, ahead, corrected.clone())];
         parts.extend(free_levels(estimate, [&data, &future], &corrected));
-        let (errors, textbook) = (
-            estimation_variances(estimate, &parts),
-            cumulated(added_variances(&estimate.dynamics(), &estimate.root, steps)),
-        );
+        let (errors, textbook) = (estimation_variances(estimate, &parts), cumulated(added.clone()));
 
         let unweighted = design
             .weights()

@@ -55,6 +55,8 @@ pub struct WatchedRelation {
     pub half_life: Option<f64>,
     /// The number of rows after the model's sample.
     pub new_rows: usize,
+    /// The first date of the data, if that leaves dates after the sample unseen.
+    pub unseen_until: Option<Stamp>,
     /// The least level at which it would have set off the alarm so far.
     pub p_value: f64,
     /// The first date at which it had broken.
@@ -237,6 +239,7 @@ impl Apply {
                 z_score: scores[scores.len() - 1],
                 half_life: relation.half_life,
                 new_rows: evidence.len(),
+                unseen_until: (*first_new == 0).then(|| stamps[0]),
                 p_value: (relations as f64 / evidence.iter().copied().fold(1.0, f64::max)).min(1.0),
                 alarm: broken.map(|row| stamps[first_new + row]),
             });
@@ -245,7 +248,8 @@ impl Apply {
         let (residuals, mut law) = (equations.residuals(design), system.forecast_law.clone());
         let seen: Vec<usize> = design.observed().filter(|t| !is_joined || t + design.lags() >= *first_new).collect();
         law.update(&Mat::from_fn(seen.len(), count, |t, j| residuals[(seen[t], j)]), &system.root, !is_joined);
-        let forecast = Forecast::under(&law, design, equations, &system.root, self.horizon, self.level);
+        let added = crate::forecast::added_variances(&equations.dynamics(design), &system.root, self.horizon);
+        let forecast = Forecast::under(&law, design, equations, &system.root, added, self.level);
         let numbers = [&forecast.lower, &forecast.upper].into_iter().flatten().chain(values.iter().flatten());
         if !numbers.flatten().all(|value| value.is_finite()) {
             return Err(Error::input(

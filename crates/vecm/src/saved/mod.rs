@@ -8,7 +8,7 @@ mod watch;
 pub use applied::{Applied, Apply, BasketForecast, ModelSource, WatchedRelation};
 pub(crate) use {alignment::in_order, watch::as_panel};
 
-use crate::forecast::ForecastLaw;
+use crate::forecast::{ForecastLaw, added_variances};
 use crate::series::{Scale, spreads};
 use crate::{Outlook, Vecm};
 use coint_bootstrap::Specified;
@@ -117,7 +117,10 @@ impl System {
             beta,
             short_run,
             root: estimate.root.clone(),
-            forecast_law: ForecastLaw::new(estimate, estimate.outlook.horizon.max(LEAST_STEPS)),
+            forecast_law: ForecastLaw::new(
+                estimate,
+                &added_variances(&estimate.dynamics(), &estimate.root, estimate.outlook.horizon.max(LEAST_STEPS)),
+            ),
             equilibrium,
             start: model.sample.start,
             frequency: model.sample.frequency,

@@ -135,7 +135,7 @@ fn check_identification(spaces: &Spaces, generic: &Mat<f64>, rank: usize) -> Res
             None => "the zeros make some shock a combination of the others".into(),
         };
         let help = format!(
-            "remove some; at rank {rank}, at most {} can be without any lasting effect",
+            "remove some; at rank {rank}, at most {} can be without any lasting effect, and the impact of those follows from alpha",
             counted(rank, "shock")
         );
         return Err(Error::usage(message, help));
@@ -145,7 +145,7 @@ fn check_identification(spaces: &Spaces, generic: &Mat<f64>, rank: usize) -> Res
     }
     let shocks: Vec<String> = shocks.iter().map(|shock| (shock + 1).to_string()).collect();
     let help = format!(
-        "add {} for them; {count} shocks need {} that are independent, and at rank {rank} those in one column of long_run count at most {} times",
+        "add {} for them; {count} shocks need {} that are independent, and at rank {rank} one column of long_run gives at most {} of them",
         counted(missing, "more zero"),
         count * (count - 1) / 2,
         count - rank

@@ -17,6 +17,10 @@ impl Applied {
             None if rows == 0 => format!(
                 "The data has no row after {end}, where the model's sample ends, so there is nothing to watch yet."
             ),
+            None if let Some(start) = self.relations.iter().find_map(|own| own.unseen_until) => format!(
+                "No alarm in the {} from {start} on. The dates between that and {end}, where the model's sample ends, were not watched; give them too.",
+                counted(rows, "row")
+            ),
             None => format!("No alarm in the {} since {end}, where the model's sample ends.", counted(rows, "row")),
             Some((first, date)) => format!(
                 "Alarm: relation {} had broken by {date}{}. An intact model sets off an alarm with a chance of at most {}, however long it is watched.",

@@ -1,5 +1,5 @@
 use crate::{Accuracy, Endurance, OutOfSample};
-use coint_core::{Cell, Document, Level, Sample, Table, Test, counted, percent, row, stated_p_value};
+use coint_core::{Cell, Document, Level, Sample, Table, Test, counted, row, stated_p_value};
 
 fn accuracy_table(name: &str, title: &str, all: &[Accuracy]) -> Table {
     let row = |own: &Accuracy| {
@@ -21,8 +21,10 @@ fn accuracy_table(name: &str, title: &str, all: &[Accuracy]) -> Table {
 impl Accuracy {
     fn sentence(&self, level: Level) -> String {
         let against = |rival: &str, error: f64, test: Option<Test>| {
-            let (change, side) =
-                (percent((self.error / error - 1.0).abs()), if self.error < error { "below" } else { "above" });
+            let (change, side) = (
+                format!("{:.1}%", 100.0 * (self.error / error - 1.0).abs()),
+                if self.error < error { "below" } else { "above" },
+            );
             let verdict = test.map(|test| {
                 format!(
                     " ({}{})",

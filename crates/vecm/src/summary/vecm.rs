@@ -90,7 +90,7 @@ impl VecmReport {
                 [row![format!("{matrix} {}", j + 1), &names[i]], own.cells(i, j)].concat()
             });
             let title = format!("The entries of beta and alpha, with {} intervals", self.estimate.level.coverage());
-            coefficient_table(name, title, ["column", "series"], rows.collect())
+            coefficient_table(name, title, ["vector", "series"], rows.collect())
         });
     }
 

@@ -98,3 +98,22 @@ fn the_eigenvectors_give_uncorrelated_relations_of_unit_variance() {
     );
     assert_near(&[entry(2, 0) / entry(0, 0)], &[model.beta[(2, 0)]], 1e-9);
 }
+
+#[test]
+fn restrictions_among_many_series_reach_the_maximum() {
+    let (data, model) = (panel(30, 25), spec(Trend::Constant));
+    let ratio = |data: &coint_core::Panel, text: &str| fit(data, &model, 2, text).restriction.unwrap().test.statistic;
+    // Any two relations have a combination without y1, so one such zero is free, and a second one costs what it would
+    // cost the other relation.
+    assert!(ratio(&data, "beta[1,y1] = 0") < 1e-6);
+    let [first, second] = ["beta[1,y1] = 0; beta[1,y3] = 0", "beta[2,y1] = 0; beta[2,y3] = 0; beta[2,y2] = 1"]
+        .map(|text| ratio(&data, text));
+    assert!(
+        first > 1e-4 && (first - second).abs() < 1e-4 && first < ratio(&data, "beta[*,y1] = 0"),
+        "{first} and {second}"
+    );
+    // The tests of single series have closed forms.
+    let tests = fit(&data, &model, 2, "").report().unwrap().series_tests.remove(4);
+    let expected = [tests.exclusion, tests.weak_exogeneity].map(|own| own.unwrap().statistic);
+    assert_near(&["beta[*,y5] = 0", "alpha[*,y5] = 0"].map(|text| ratio(&data, text)), &expected, 1e-5);
+}
