@@ -237,10 +237,14 @@ def test_forked_workers_give_the_same_result():
             assert pool.map_async(p_value, [1, 2]).get(60) == [expected] * 2
 
 
-def test_the_documented_code_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("page", "least"), [("python.md", 3), ("apply.md", 2)])
+def test_the_documented_code_runs(page, least, tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(ROOT / "data")
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    assert len(blocks) >= 3
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+    assert len(blocks) >= least
     exec("\n".join(blocks), {})
+
+
+def test_the_examples_in_docstrings_run():
     assert all(doctest.testmod(module)[:2] == (0, count) for module, count in ((coint, 2), (coint.laws, 1)))
