@@ -103,7 +103,9 @@ def test_messages_name_options_as_keywords(danish):
 
 
 @pytest.mark.parametrize(
-    "name", "rank vecm var report unit_root engle_granger scan rolling cca sensitivity simulate".split()
+    "name",
+    """rank vecm apply var report unit_root engle_granger ardl stability threshold panel scan rolling cca sensitivity
+    simulate""".split(),
 )
 def test_keywords_and_their_defaults_are_those_of_the_rust_request(name):
     parameters = inspect.signature(getattr(coint, name)).parameters
