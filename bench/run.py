@@ -1,6 +1,6 @@
 """Times every command through the CLI, Rust and Python, beside its fastest peer, and prints the worst ratio first.
 
-    python bench/run.py [--scale N] [--cpu] [JOB ...]
+    python bench/run.py [--scale N] [--cpu] [--cli PROGRAM] [JOB ...]
 
 It needs the coint wheel, pandas, SciPy, statsmodels, arch and Westerlund, and on the path gretlcli, and an Rscript
 that has vars and tsDyn.
@@ -9,6 +9,7 @@ peer is also charged gretl's start-up and pandas' time to read, the least that a
 """
 
 import argparse
+import importlib
 import json
 import subprocess
 import tempfile
@@ -21,7 +22,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import coint
 import peers
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -69,6 +69,7 @@ JOBS: dict[str, tuple[str, dict[str, Any], list[tuple[Any, int]]]] = {
 }
 # The Rust benchmark gets these as a request, and their data has one relation.
 REQUESTS = list(JOBS)[list(JOBS).index("structural") :]
+RUST_ONLY = ["ardl-orders"]
 
 
 def built() -> dict[str, str]:
@@ -163,14 +164,17 @@ def interfaces(name: str, file: Path, frame: pd.DataFrame, programs: dict[str, s
     """Seconds through the CLI, Rust and Python."""
     command, options, _ = JOBS[name]
     options = options | of_data(name, file, frame, programs["coint"])
+    words = [programs["coint"], *command.split(), *([str(file)] if has_input(command) else []), *flags(options)]
+    process = partial(subprocess.run, words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    if "library" not in programs:
+        return [peers.best(process), None, None]
     written = json.dumps(request(command, options) if name in REQUESTS else None)
     rust = in_rust([programs["library"], name, str(file), written])
-    if name == "ardl-orders":  # Only Rust has the search by itself.
+    if name in RUST_ONLY:
         return [None, rust, None]
-    words = [programs["coint"], *command.split(), *([str(file)] if has_input(command) else []), *flags(options)]
-    cli = peers.best(partial(subprocess.run, words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True))
-    function: Callable[..., Any] | None = getattr(coint, command.replace("-", "_"), None)
-    return [cli, rust, function and peers.best(partial(function, *([frame] if has_input(command) else []), **options))]
+    function: Callable[..., Any] | None = getattr(importlib.import_module("coint"), command.replace("-", "_"), None)
+    python = function and peers.best(partial(function, *([frame] if has_input(command) else []), **options))
+    return [peers.best(process), rust, python]
 
 
 def size(series: Any, frame: pd.DataFrame) -> str:
@@ -208,15 +212,16 @@ def main() -> None:
     parser.add_argument("jobs", nargs="*", default=JOBS, help=", ".join(JOBS))
     parser.add_argument("--scale", type=float, default=1, help="multiply the rows by this")
     parser.add_argument("--cpu", action="store_true", help="count CPU seconds, for a machine that has other work")
-    parser.add_argument("--built", nargs=2, metavar=("COINT", "LIBRARY"), help="time these programs, and build none")
+    parser.add_argument("--cli", metavar="PROGRAM", help="time this command line alone, and build nothing")
     arguments = parser.parse_args()
-    programs = dict(zip(["coint", "library"], arguments.built, strict=True)) if arguments.built else built()
+    programs = {"coint": arguments.cli} if arguments.cli else built()
     peers.by_cpu = arguments.cpu
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder:
         lines = [
             measured(name, series, int(rows * arguments.scale), Path(folder) / "panel.csv", programs)
             for name in arguments.jobs
+            if not (arguments.cli and name in RUST_ONLY)
             for series, rows in JOBS[name][2]
         ]
     print("| job | series × rows | fastest peer | its ms | CLI ms | Rust ms | Python ms |")
