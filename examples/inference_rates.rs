@@ -12,6 +12,10 @@ use coint::{
 const AHEAD: usize = 8;
 const CORRELATION: f64 = 0.3;
 const MOMENTUM: f64 = 0.3;
+const EXACT: &str = "long_run[*,1] = 0; long_run[y2,3] = 0";
+/// Each series has a shock of its own, which the correlation of the innovations makes false.
+const UNCORRELATED: &str =
+    "impact[y1,2] = 0; impact[y1,3] = 0; impact[y2,1] = 0; impact[y2,3] = 0; impact[y3,1] = 0; impact[y3,2] = 0";
 
 /// For each claim, whether it was rejected. A name that starts with "power" is of a false claim.
 type Trials = Vec<(&'static str, bool)>;
@@ -143,14 +147,14 @@ impl Trial {
     /// In the same model, shock 1 is transitory and moves y1 alone, and shock 3 has no lasting effect on y2.
     fn structural(self) -> Result<Trials> {
         let panel = Simulation { rank: 1, adjustment: self.weak().max(0.15), ..self.walks(3) }.run()?;
-        let report = |further: &str| {
-            let fit = self.fit().restrict("long_run[*,1] = 0; long_run[y2,3] = 0").restrict(further);
+        let report = |zeros: &str| {
+            let fit = self.fit().restrict(zeros);
             VecmFit { outlook: Outlook { diagnostics: false, ..fit.outlook }, ..fit }.run(&panel)?.report()
         };
         let overidentified = |zero: &str| {
             Result::Ok(report(zero)?.fit.structural.and_then(|own| own.test).is_some_and(|own| rejects(own.test)))
         };
-        let (exact, size) = (report("")?, self.shock_size(self.rows) * (1.0 - CORRELATION.powi(2)).sqrt());
+        let (exact, size) = (report(EXACT)?, self.shock_size(self.rows) * (1.0 - CORRELATION.powi(2)).sqrt());
         let shocks = exact.structural.as_ref().expect("restricted");
         let [impact, long_run] =
             [&shocks.impact_interval, &shocks.long_run_interval].map(|own| own.as_ref().expect("drawn"));
@@ -161,8 +165,8 @@ impl Trial {
             ("structural impact", misses(impact, (2, 0), 0.0)),
             ("structural long run", misses(long_run, (2, 2), size / (1.0 - MOMENTUM))),
             ("structural band at step 8", !(band.lower[AHEAD][(2, 2)]..=band.upper[AHEAD][(2, 2)]).contains(&response)),
-            ("overidentification", overidentified("impact[y2,3] = 0")?),
-            ("power: overidentification", overidentified("impact[y3,2] = 0")?),
+            ("overidentification", overidentified(&format!("{EXACT}; impact[y2,3] = 0"))?),
+            ("power: overidentification", overidentified(UNCORRELATED)?),
         ])
     }
 

@@ -105,7 +105,7 @@ impl Ardl {
             self.level.coverage(),
             source(own.source)
         );
-        Table::new("long-run", title, ["regressor", "slope", "s.e.", "from", "to", "p-value"], slopes.chain(terms))
+        Table::new("long-run", title, ["regressor", "slope", "s.e.", "lower", "upper", "p-value"], slopes.chain(terms))
     }
 
     fn symmetry_table(&self) -> Table {
@@ -130,7 +130,7 @@ impl Ardl {
             self.r_squared,
             format_number(self.residual_deviation)
         );
-        Table::new("error-correction", title, ["regressor", "coefficient", "s.e.", "from", "to", "p-value"], rows)
+        Table::new("error-correction", title, ["regressor", "coefficient", "s.e.", "lower", "upper", "p-value"], rows)
             .on_screen(30)
     }
 

@@ -22,7 +22,7 @@ impl Command {
     pub fn outline(&self) -> Outline {
         match self {
             Self::Rank(_) => Outline::new(&[RankTest::TABLES], &[RankTest::FIGURES]),
-            Self::Vecm(_) => Outline::new(&Vecm::TABLES, &Vecm::FIGURES),
+            Self::Vecm(_) => Outline::new(&[&Vecm::TABLES[..], &[Vecm::HOLDOUT_TABLES]].concat(), &Vecm::FIGURES),
             Self::Var(_) => Outline::new(&Var::TABLES, &Var::FIGURES),
             Self::Apply(_) => Outline::new(&[Applied::TABLES], &[Applied::FIGURES]),
             Self::Report(_) => Outline::new(

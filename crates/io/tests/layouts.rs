@@ -23,7 +23,7 @@ fn refusal(outcome: Result<Dataset>) -> String {
 fn assert_is(read: &Dataset, expected: &Path) {
     let records: Vec<_> =
         csv::Reader::from_path(expected).unwrap().into_records().map(|record| record.unwrap()).collect();
-    let dates: Vec<String> = read.panel.stamps().iter().map(ToString::to_string).collect();
+    let dates: Vec<String> = read.panel.stamps().iter().map(|stamp| stamp.exact().to_string()).collect();
     assert_eq!(dates, records.iter().map(|record| &record[0]).collect::<Vec<_>>(), "{expected:?}");
     assert_eq!(read.panel.series(), records[0].len() - 1, "{expected:?}");
     for (j, column) in read.panel.columns().enumerate() {

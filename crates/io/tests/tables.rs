@@ -12,7 +12,7 @@ fn outcome(reader: &Reader, text: &str) -> String {
             .iter()
             .zip(panel.columns())
             .map(|(name, values)| format!(" {name}={}", values[values.len() - 1]));
-        Ok(format!("{}..{}{}", panel.sample().start, panel.sample().end, series.collect::<String>()))
+        Ok(format!("{}..{}{}", panel.sample().start.exact(), panel.sample().end.exact(), series.collect::<String>()))
     };
     describe().unwrap_or_else(|error| format!("{error} {}", error.help()))
 }

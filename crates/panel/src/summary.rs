@@ -175,7 +175,7 @@ impl PanelFindings {
             self.sample.columns[0],
             self.level.coverage()
         );
-        let header = ["regressor", "method", "slope", "s.e.", "from", "to", "p-value"];
+        let header = ["regressor", "method", "slope", "s.e.", "lower", "upper", "p-value"];
         Table::new("slopes", title, header, (0..self.sample.columns.len() - 1).flat_map(of_regressor))
     }
 }

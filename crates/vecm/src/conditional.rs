@@ -24,7 +24,7 @@ fn given(design: &Design, steps: usize) -> (Vec<Condition>, usize) {
         all.extend(values.map(|(step, &value)| Condition { step, series, value }));
     }
     all.sort_by_key(|own| own.step);
-    (all, (MOST_WORK / (steps * design.series().series()).max(1)).min(2000))
+    (all, (MOST_WORK / steps.saturating_mul(design.series().series()).max(1)).min(2000))
 }
 
 impl Condition {

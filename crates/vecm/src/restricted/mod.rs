@@ -119,7 +119,7 @@ impl Restricted {
     fn solve(&self, regression: &ReducedRank) -> Result<(f64, Point)> {
         let (likelihood, quiet) = (Likelihood::new(regression, &self.units), Run::default());
         let free = likelihood.point(&regression.relations(self.start.beta.ncols()));
-        let warm = likelihood.switch(self.start.clone(), &self.restrictions, &quiet)?;
+        let warm = likelihood.switch(self.start.clone(), &self.restrictions, true, &quiet)?;
         let (deviance, point) = warm.map_or_else(|| likelihood.maximise(&free, &self.restrictions, &quiet), Ok)?;
         Ok((deviance - likelihood.deviance(&free), point))
     }

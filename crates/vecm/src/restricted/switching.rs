@@ -14,6 +14,8 @@ use coint_var_model::Regression;
 
 /// A flat likelihood, near a normalisation that the data reject, can take thousands.
 const MOST_SWITCHES: usize = 5000;
+/// A draw starts near its maximum. One that still crawls after so many gains less than its simulation error.
+const MOST_WARM_SWITCHES: usize = 200;
 /// Each extrapolation doubles the move, so this allows 4,096 times the plain one.
 const MOST_DOUBLINGS: usize = 12;
 /// With two relations or more the likelihood can have several maxima, which differ in how they are rotated.
@@ -178,8 +180,14 @@ impl<'a> Likelihood<'a> {
         Some((deviance, point))
     }
 
-    /// Switches from `start` until the likelihood rests; `None` if it does not, or loses rank.
-    pub fn switch(&self, start: Point, restrictions: &Restrictions, run: &Run) -> Result<Option<(f64, Point)>> {
+    /// Switches from `start` until the likelihood rests; `None` if it loses rank, or does not rest and the start is not `warm`.
+    pub fn switch(
+        &self,
+        start: Point,
+        restrictions: &Restrictions,
+        is_warm: bool,
+        run: &Run,
+    ) -> Result<Option<(f64, Point)>> {
         let mut point =
             Point { alpha: restrictions.alpha.nearest(&start.alpha), beta: restrictions.beta.nearest(&start.beta) };
         let Some(mut deviance) = self.step(&mut point, restrictions, Side::Alpha).map(|()| self.deviance(&point))
@@ -189,7 +197,9 @@ impl<'a> Likelihood<'a> {
         for switch in 0..MOST_SWITCHES {
             run.report("fitting the restrictions", switch as f64 / MOST_SWITCHES as f64)?;
             let Some((lower, next)) = self.advance(&point, restrictions) else { break };
-            if deviance - lower < PRECISION * (100.0 + self.units.observations) {
+            if deviance - lower < PRECISION * (100.0 + self.units.observations)
+                || (is_warm && switch == MOST_WARM_SWITCHES)
+            {
                 return Ok((lower.is_finite() && next.is_full_rank()).then_some((lower, next)));
             }
             (deviance, point) = (lower, next);
@@ -215,7 +225,7 @@ impl<'a> Likelihood<'a> {
             if let Some(sweeps) = &sweeps {
                 beta = sweeps.run(beta, attempt == 0, PRECISION, run)?;
             }
-            let found = self.switch(self.completed(beta), restrictions, run)?;
+            let found = self.switch(self.completed(beta), restrictions, false, run)?;
             let is_confirmed = best.as_ref().zip(found.as_ref()).is_some_and(|(a, b)| (a.0 - b.0).abs() < 1e-5);
             best = best.into_iter().chain(found).min_by(|a, b| a.0.total_cmp(&b.0));
             if is_confirmed && sweeps.is_some() && attempt > 1 {

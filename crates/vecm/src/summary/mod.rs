@@ -31,9 +31,11 @@ impl Vecm {
     /// The names of the tables that its report can have, in lists.
     pub const TABLES: [&str; 3] = [
         "beta relations alpha intervals series-tests price-discovery short-run common-trends long-run eigenvectors spreads z trends",
-        "impact lasting effects history holdout accuracy series-accuracy",
+        "impact lasting effects history",
         TABLES,
     ];
+    /// Those that a holdout adds.
+    pub const HOLDOUT_TABLES: &str = "holdout accuracy series-accuracy";
     /// The names of the plots.
     pub const FIGURES: [&str; 2] = [FIGURES, "relations history"];
 }
