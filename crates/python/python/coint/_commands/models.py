@@ -7,7 +7,7 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Literal
 
 from .. import _native, results
-from .._call import Inference, Lags, Method, ModelOptions, Names, Paths, Trend, analyse, paths
+from .._call import DataOptions, Inference, Lags, Method, ModelOptions, Names, Paths, Trend, analyse, paths
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
