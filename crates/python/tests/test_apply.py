@@ -45,13 +45,15 @@ def test_the_baskets_of_a_scan_go_on(prices):
 
 def test_a_path_is_the_same_typed_or_as_rows(prices):
     options = dict(log=True, rank=1, lags=2, draws=0, horizon=3)
-    typed = coint.vecm(prices[:397], path={"y3": [prices.y3.iloc[397], None, prices.y3.iloc[399]]}, **options)
+    typed = coint.vecm(prices[:397], path={"y3": prices.y3[397:], "y2": [None, 1.1]}, **options)
     rows = prices.copy()
-    rows.iloc[397:, :2] = rows.iloc[398, 2] = np.nan
+    rows.iloc[397:, :2] = np.nan
+    rows.iloc[398, 1] = 1.1
     with pytest.warns(coint.CointWarning):
         given = coint.vecm(rows, **options)
     np.testing.assert_allclose(typed.forecast.mean, given.forecast.mean, atol=1e-12)
-    assert given.forecast.given == ["y3"] and given.forecast.mean[2, 2] == pytest.approx(np.log(prices.y3.iloc[399]))
+    assert given.forecast.given == ["y2", "y3"]
+    assert given.forecast.mean[2, 2] == pytest.approx(np.log(prices.y3.iloc[399]))
 
 
 def test_structural_shocks_and_a_holdout(prices):

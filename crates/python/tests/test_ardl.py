@@ -19,7 +19,8 @@ def test_ardl_gives_rs_figures(danish, orders):
     model = coint.ardl(danish, orders=orders, trend="rconstant", inference="asymptotic")
     assert list(model.orders) == [3, 1, 3, 2]
     assert model.f.statistic == pytest.approx(5.116768213834)
-    assert model.f.bounds.upper == pytest.approx(3.67, abs=0.05)
+    # 40,000 samples of 1,000 rows give 3.636 in NumPy, and Pesaran, Shin and Smith print 3.67.
+    assert model.f.bounds.upper == pytest.approx(3.636, abs=0.04)
     assert list(model.long_run.slopes) == pytest.approx([0.9964676357, -4.5381159588, 2.8915201388])
     assert model.cointegrated
     assert model.verdict == "relation"

@@ -118,7 +118,7 @@ def test_keywords_and_their_defaults_are_those_of_the_rust_request(name):
     assert keywords - fields == ({"covariance", "observations"} if name == "cca" else set())
     takes_model = "options" in parameters and "ModelOptions" in parameters["options"].annotation
     shared = set(coint.ModelOptions.__annotations__) if takes_model else set()
-    only_in_rank = {"placebo", "reinsel_ahn", "finite_sample_correction", "bootstrap_high_dim"}
+    only_in_rank = {"placebo", "reinsel_ahn", "finite_sample_correction", "bootstrap_high_dim", "shift"}
     assert fields - keywords - shared <= (only_in_rank | {"command"} if name in ("report", "rolling") else set())
 
 
@@ -140,8 +140,7 @@ print(coint.rank(walks[:100], threads=1).rank)
 @pytest.mark.parametrize(
     "call",
     [
-        "engle_granger(walks, leads=1000, diff_lags=1, threads=1)",
-        "cca(walks.reshape(100, -1), left='y1*', right=[f'y{j}*' for j in range(2, 9)], method='ridge', threads=1)",
+        "vecm(walks, rank=1, lags=100, draws=0, threads=1)",
         "simulate(series=10_000, rows=10_000)",
     ],
 )

@@ -195,7 +195,9 @@ impl Report for VecmReport {
             document.offer("spreads", |name| self.spreads().table(name, "The relations on each date"));
             document.offer("z", |name| self.z_scores().table(name, "The relations as z-scores"));
         }
-        document.offer("trends", |name| self.common_trends().table(name, "The common trends"));
+        if self.rank < series.len() {
+            document.offer("trends", |name| self.common_trends().table(name, "The common trends"));
+        }
         document
     }
 
