@@ -80,9 +80,10 @@ fn the_order_of_integration_is_stated() {
 #[test]
 fn crowded_models_do_not_fail_their_residual_tests_by_chance() {
     let p_values = |seed: usize, momentum: f64| {
-        let panel = Simulation { series: 60, rows: 900, momentum, seed: seed as u64, ..Default::default() }.run()?;
+        let panel =
+            Simulation { series: 60, rows: 900, rank: 1, momentum, seed: seed as u64, ..Default::default() }.run()?;
         let outlook = Outlook { horizon: 0, ..Outlook::default() };
-        let report = VecmFit { outlook, ..VecmFit::new() }.rank(0).lags(Lags::Levels(1)).run(&panel)?.report()?;
+        let report = VecmFit { outlook, ..VecmFit::new() }.rank(1).lags(Lags::Levels(1)).run(&panel)?.report()?;
         let tests = report.projections.diagnostics.unwrap();
         assert_eq!(tests.lm.unwrap().draws, Some(19));
         coint::Result::Ok([tests.portmanteau, tests.lm].map(|own| own.unwrap().p_value))

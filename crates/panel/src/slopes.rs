@@ -8,8 +8,8 @@ use crate::pooled::{LongRun, Pooled};
 use crate::regressions::{ErrorCorrection, in_levels};
 use coint_bootstrap::studentised;
 use coint_core::{Interval, Level, Result, Test};
-use coint_linalg::Mat;
 use coint_linalg::batch::{LANES, Lanes};
+use coint_linalg::{Mat, Matrix};
 use coint_monte_carlo::{Rng, Stream, normal, quantile_of_sorted};
 use coint_single_equation::Deterministic;
 use serde::Serialize;
@@ -20,6 +20,8 @@ const DRAW_TOLERANCE: f64 = 1e-4;
 const RATIO_BY_CHANCE: f64 = 2.0;
 /// A mean's standard error up to this quantile of the draws' is no sign of a spread among the true slopes.
 const ERROR_BY_CHANCE: f64 = 0.9;
+/// In T rows, least squares overstates the share of a gap that closes by about this over T (Kendall 1954).
+const ADJUSTMENT_BIAS: f64 = 4.0;
 /// The draws that are kept have at most so many values (160 MB).
 const MOST_VALUES: usize = 20_000_000;
 
@@ -138,7 +140,14 @@ fn draws(
     let rows = members.variables() + usize::from(members.terms == Deterministic::Trend);
     let relation =
         |unit: usize| Mat::from_fn(rows, 1, |i, _| if i == 0 { 1.0 } else { -truths[unit].get(i - 1).unwrap_or(&0.0) });
-    let models = systems(members, lags, &settings.run, |unit, own| own.fit(relation(unit)))?;
+    // Draws that adjust as fast as the estimates say would find their slopes more easily than the data does.
+    let models = systems(members, lags, &settings.run, |unit, own| {
+        let fit = own.fit(relation(unit))?;
+        let speed = -fit.beta.subrows(0, fit.alpha.nrows()).t_times(&fit.alpha)[(0, 0)];
+        let bias = ADJUSTMENT_BIAS / members.all[unit].dates.len() as f64;
+        let alpha = fit.alpha.scaled(if speed > 0.0 { (1.0 - bias / speed).max(0.5) } else { 1.0 });
+        fit.with_alpha(alpha)
+    })?;
     let sampler = Statistics(width, |rng: &mut _| {
         let signs = signs(members.calendar.len(), rng);
         statistics(&|unit| {
